@@ -1,0 +1,40 @@
+PYTHON ?= python3
+FILE ?= examples/archaeology.txt
+BIN := .venv/bin
+STUBS := shared/qagplus/v1
+PROTOC = PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m grpc_tools.protoc -I protos protos/qagplus/v1/*.proto
+stubs_into = $(PROTOC) --python_out=$(1) --grpc_python_out=$(1) --mypy_out=quiet:$(1) --mypy_grpc_out=quiet:$(1)
+
+.PHONY: run test lint protos
+
+run: .venv/installed
+	@$(BIN)/qagplus generate "$(FILE)"
+
+test: .venv/installed-dev
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/buf lint protos
+	$(BIN)/buf format --diff --exit-code protos
+	@rm -rf build/stubs && mkdir -p build/stubs && $(call stubs_into,build/stubs)
+	@diff -r -x __pycache__ -x __init__.py build/stubs/qagplus/v1 $(STUBS) || { echo "Stale stubs: run make protos"; exit 1; }
+
+protos: .venv/installed-dev
+	rm -f $(STUBS)/*_pb2*
+	$(call stubs_into,shared)
+
+$(BIN)/python:
+	@$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	@echo "Installing QAG+ into .venv" >&2
+	@$(BIN)/pip install --quiet --editable . >&2
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	@touch $@ .venv/installed

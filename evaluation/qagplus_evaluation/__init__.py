@@ -1,0 +1,1 @@
+"""Measures of item quality and of the models."""

@@ -1,0 +1,1 @@
+"""DistractorService: a key in exam wording and a filtered pool of wrong options."""

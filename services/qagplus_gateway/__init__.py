@@ -1,0 +1,1 @@
+"""QuizService: plans a quiz, calls the model services and keeps what passes."""

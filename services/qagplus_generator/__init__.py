@@ -1,0 +1,1 @@
+"""GeneratorService: question-answer pairs from an Info-HCVAE."""

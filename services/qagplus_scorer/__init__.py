@@ -1,0 +1,1 @@
+"""ScorerService: how an answer model reads an item."""

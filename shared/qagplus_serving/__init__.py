@@ -1,0 +1,1 @@
+"""What every server uses: start and drain, batching, errors, metrics, ONNX sessions."""

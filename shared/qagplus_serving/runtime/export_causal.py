@@ -1,0 +1,52 @@
+"""The ONNX graph of a Llama-style decoder (SmolLM2, SmolLM3), with its adapter merged in."""
+
+from pathlib import Path
+
+import numpy as np
+from tqdm import trange
+
+from qagplus.errors import InvalidInputError
+from qagplus_serving.runtime.checkpoint import Checkpoint
+from qagplus_serving.runtime.graph import Graph
+
+_POSITIONS = 4096
+
+
+def export_causal(checkpoint: Checkpoint, adapter: dict[str, np.ndarray], folder: Path, precision: str) -> None:
+    config = checkpoint.config
+    rope = config.get("rope_parameters") or {"rope_theta": config.get("rope_theta"), **(config.get("rope_scaling") or {})}
+    if config["model_type"] not in ("llama", "smollm3") or rope.get("rope_type", "default") != "default":
+        raise InvalidInputError("The writer's backbone must be a SmolLM3 or Llama model without rotary scaling")
+    size = config.get("head_dim") or config["hidden_size"] // config["num_attention_heads"]
+    heads, epsilon = (config["num_attention_heads"], config["num_key_value_heads"], size), config["rms_norm_eps"]
+
+    def weight(name: str) -> np.ndarray:
+        base = checkpoint[f"{name}.weight"]
+        return base + adapter[f"{name}.lora_b"] @ adapter[f"{name}.lora_a"] if f"{name}.lora_a" in adapter else base
+
+    graph = Graph(folder / "decoder.onnx", precision)
+    hidden = graph.embed(weight("model.embed_tokens"), graph.input("tokens", np.int64, "rows"))
+    positions = graph.op("Unsqueeze", graph.input("positions", np.int64, "rows"), [0])
+    angles = np.outer(np.arange(_POSITIONS), rope["rope_theta"] ** (-np.arange(0, size, 2) / size))
+    waves = [graph.constant(wave(angles).astype(np.float32)) for wave in (np.cos, np.sin)]
+    masks = graph.lane_inputs("mask", np.float32, "rows", "seen")
+
+    def rotary(rows: str, count: int) -> str:
+        turned = graph.op("RotaryEmbedding", graph.op("Unsqueeze", rows, [0]), *waves, positions, num_heads=count)
+        return graph.op("Squeeze", turned, [0])
+
+    for index in trange(config["num_hidden_layers"], desc="Exporting the writer", unit="layer", disable=None):
+        layer = f"model.layers.{index}"
+        rows = graph.norm(hidden, weight(f"{layer}.input_layernorm"), epsilon)
+        queries, keys, values = graph.linear(rows, *(weight(f"{layer}.self_attn.{part}_proj") for part in "qkv"))
+        if "no_rope_layers" not in config or config["no_rope_layers"][index]:
+            queries, keys = rotary(queries, heads[0]), rotary(keys, heads[1])
+        rows = graph.attention([queries, keys, values], masks, heads, size**-0.5, cache=f"cache{index}")
+        hidden = graph.op("Add", hidden, *graph.linear(rows, weight(f"{layer}.self_attn.o_proj")))
+        rows = graph.norm(hidden, weight(f"{layer}.post_attention_layernorm"), epsilon)
+        gate, up = graph.linear(rows, weight(f"{layer}.mlp.gate_proj"), weight(f"{layer}.mlp.up_proj"))
+        rows = graph.op("Mul", graph.op("Mul", gate, graph.op("Sigmoid", gate)), up)
+        hidden = graph.op("Add", hidden, *graph.linear(rows, weight(f"{layer}.mlp.down_proj")))
+    head = weight("lm_head" if "lm_head.weight" in checkpoint else "model.embed_tokens")
+    graph.predict(hidden, weight("model.norm"), epsilon, head)
+    graph.save()

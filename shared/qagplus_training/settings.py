@@ -1,0 +1,20 @@
+"""What a training run is told."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class TrainingSettings:
+    data: list[Path]
+    output: Path
+    backbone: str
+    paragraphs: tuple[Path, ...] = ()
+    """Data sets that hold the paragraphs which exam items name by hash."""
+    start_from: Path | None = None
+    minutes: float = math.inf
+    epochs: int = 1
+    rate: float = 1.0
+    """Multiplies every learning rate."""
+    seed: int = 0
