@@ -12,21 +12,34 @@ from typing import TYPE_CHECKING
 
 from qagplus.errors import InvalidInputError
 from qagplus.files import replacing
-from qagplus.formats.catalog import FORMATS, Export, ExportFile, Format, format_for
-from qagplus.formats.checks import check_quiz
+from qagplus.formats.catalog import FORMATS, PAPERS, Export, ExportFile, Format, format_for
+from qagplus.formats.checks import check_quiz, without_controls
 from qagplus.formats.json import load_quiz
 from qagplus.formats.versions import MOST_VERSIONS, shuffled_versions
 
 if TYPE_CHECKING:
     from qagplus.v1.common_pb2 import Quiz
 
-__all__ = ["FORMATS", "Export", "ExportFile", "Format", "check_export", "export", "format_for", "load_quiz", "save"]
+__all__ = [
+    "FORMATS",
+    "PAPERS",
+    "Export",
+    "ExportFile",
+    "Format",
+    "check_export",
+    "export",
+    "format_for",
+    "load_quiz",
+    "save",
+]
 
 
-def check_export(format: str, versions: int = 1) -> None:
+def check_export(format: str, versions: int = 1, paper: str = "a4") -> None:
     """Refuses what `export` would refuse for any quiz, so that a caller can ask before it generates one."""
     if format not in FORMATS:
         raise InvalidInputError(f"There is no format {format!r}; choose from {', '.join(FORMATS)}.")
+    if paper not in PAPERS:
+        raise InvalidInputError(f"There is no paper size {paper!r}; choose from {', '.join(PAPERS)}.")
     if not 1 <= versions <= MOST_VERSIONS:
         raise InvalidInputError(f"The number of versions must be from 1 to {MOST_VERSIONS}.")
     if versions > 1 and not FORMATS[format].printable:
@@ -34,20 +47,20 @@ def check_export(format: str, versions: int = 1) -> None:
         raise InvalidInputError(f"Shuffled versions are for the printable formats ({printable}), not {format}.")
 
 
-def export(quiz: Quiz, format: str, *, versions: int = 1) -> Export:
-    """The files of `quiz` in one of `FORMATS`, the main file first."""
-    check_export(format, versions)
+def export(quiz: Quiz, format: str, *, versions: int = 1, paper: str = "a4") -> Export:
+    """The files of `quiz` in one of `FORMATS`, the main file first. `paper`, one of `PAPERS`, sizes PDF and DOCX."""
+    check_export(format, versions, paper)
+    if format != "json":
+        quiz = without_controls(quiz)
     check_quiz(quiz)
     writer = import_module(f"{__name__}.{format}")
     if not FORMATS[format].printable:
         return writer.write(quiz)
-    return Export(
-        [
-            ExportFile(version.tag + file.tag, file.data)
-            for version in shuffled_versions(quiz, versions)
-            for file in writer.write(version)
-        ]
-    )
+    files = []
+    for version in shuffled_versions(quiz, versions, PAPERS[paper]):
+        written = writer.write(version)
+        files += [ExportFile(version.tag + file.tag, file.data) for file in written.files]
+    return Export(files, written.skipped)
 
 
 def save(export: Export, path: Path) -> list[Path]:

@@ -1,7 +1,7 @@
 """The formats, and what exporting gives back.
 
-Each format's writer is the module of the same name. A printable one has `write(Version) -> list[ExportFile]`, any
-other `write(Quiz) -> Export`.
+Each format's writer is the module of the same name. Its `write` returns an Export, from a Version if the format is
+printable and from a Quiz otherwise.
 """
 
 from dataclasses import dataclass, field
@@ -32,11 +32,14 @@ class ExportFile:
 
 @dataclass(frozen=True)
 class Export:
-    """The files, and a sentence for each item that the format cannot hold."""
+    """The files, and a sentence for each item or character that the format cannot hold."""
 
     files: list[ExportFile]
     skipped: list[str] = field(default_factory=list)
 
+
+# Width and height in points.
+PAPERS = {"a4": (595.3, 841.9), "letter": (612.0, 792.0)}
 
 _WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
 from typing import TYPE_CHECKING
 
 from qagplus import limits
@@ -10,6 +11,24 @@ from qagplus.formats.items import LETTERS
 
 if TYPE_CHECKING:
     from qagplus.v1.common_pb2 import Item, Quiz
+
+
+_FIELD_CHARACTERS = 10_000
+_CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0xFFFE, 0xFFFF], " ") | dict.fromkeys(
+    map(ord, "\n\u2028\u2029"), "\n"
+)
+
+
+def without_controls(quiz: Quiz) -> Quiz:
+    """A copy with a space for each control character, most of which XML forbids. Offsets stay as they were."""
+    quiz = deepcopy(quiz)
+    quiz.passage = quiz.passage.translate(_CONTROLS)
+    for item in quiz.items:
+        item.question = item.question.translate(_CONTROLS)
+        for option in item.options:
+            option.text = option.text.translate(_CONTROLS)
+            option.explanation = option.explanation.translate(_CONTROLS)
+    return quiz
 
 
 def check_quiz(quiz: Quiz) -> None:
@@ -39,4 +58,7 @@ def _fault(item: Item, passage_length: int) -> str | None:
             f"has evidence from {item.evidence.start} to {item.evidence.end},"
             f" which is not a range of the passage's {passage_length} characters"
         )
+    texts = [item.question, *(text for option in item.options for text in (option.text, option.explanation))]
+    if max(item.evidence.end - item.evidence.start, *map(len, texts)) > _FIELD_CHARACTERS:
+        return f"has a question, option, explanation or evidence of more than {_FIELD_CHARACTERS:,} characters"
     return None

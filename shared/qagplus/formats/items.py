@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -20,4 +21,14 @@ def key_of(item: Item) -> tuple[str, Option]:
 
 
 def evidence_of(quiz: Quiz, item: Item) -> str:
-    return quiz.passage[item.evidence.start : item.evidence.end]
+    return quiz.passage[item.evidence.start : item.evidence.end].strip()
+
+
+def opening_words(text: str) -> str:
+    """A short name for a passage or stem, free of the punctuation to which formats give a meaning."""
+    words = re.findall(r"\w[\w'’-]{0,20}", text[:200])
+    return " ".join(words[:8]) + ("…" if len(words) > 8 else "") or "Untitled"
+
+
+def left_out(number: int, reason: str) -> str:
+    return f"Item {number} is left out: {reason}."

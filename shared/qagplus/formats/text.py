@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from qagplus.formats.catalog import ExportFile
+from qagplus.formats.catalog import Export, ExportFile
 from qagplus.formats.items import evidence_of, key_of, lettered
 
 if TYPE_CHECKING:
@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from qagplus.v1.common_pb2 import Item, Quiz
 
 
-def write(version: Version) -> list[ExportFile]:
+def write(version: Version) -> Export:
     quiz = version.quiz
     items = (item_text(number, item) for number, item in enumerate(quiz.items, 1))
     blocks = filter(None, [version.name, quiz.passage.strip(), *items, key_text(quiz)])
-    return [ExportFile("", ("\n\n".join(blocks) + "\n").encode())]
+    return Export([ExportFile("", ("\n\n".join(blocks) + "\n").encode())])
 
 
 def item_text(number: int, item: Item) -> str:

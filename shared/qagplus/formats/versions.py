@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from copy import deepcopy
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,28 +18,43 @@ class Version(NamedTuple):
     """A quiz as one group of students gets it. `name` is "Version B", or empty when there is no other."""
 
     quiz: Quiz
+    page: tuple[float, float]
     name: str = ""
     tag: str = ""
 
 
-def shuffled_versions(quiz: Quiz, count: int) -> list[Version]:
-    """Version A is `quiz` itself. The others keep its questions in passage order and move their options."""
+def shuffled_versions(quiz: Quiz, count: int, page: tuple[float, float]) -> list[Version]:
+    """Version A is `quiz` itself. The others keep its questions in passage order and shuffle their options.
+
+    Each key moves to a letter that it has not had, and of those to the one least used in its version.
+    """
     if count == 1:
-        return [Version(quiz)]
-    versions = [Version(quiz, "Version A")]
-    for turn, letter in enumerate(_VERSION_LETTERS[1:count]):
+        return [Version(quiz, page)]
+    random = Random(quiz.passage)
+    versions = [Version(quiz, page, "Version A")]
+    for letter in _VERSION_LETTERS[1:count]:
         shuffled = deepcopy(quiz)
-        for item in shuffled.items:
-            if not item.ordered:
-                _move_options(item, turn)
-        versions.append(Version(shuffled, f"Version {letter}", f"-{letter}"))
+        in_this_version = Counter(_key_place(item) for item in shuffled.items if item.ordered)
+        for index, item in enumerate(shuffled.items):
+            if item.ordered:
+                continue
+            in_earlier_versions = Counter(_key_place(version.quiz.items[index]) for version in versions)
+            places = random.sample(range(len(item.options)), len(item.options))
+            place = min(places, key=lambda place: (in_earlier_versions[place], in_this_version[place]))
+            in_this_version[place] += 1
+            _shuffle_options(item, place, random)
+        versions.append(Version(shuffled, page, f"Version {letter}", f"-{letter}"))
     return versions
 
 
-def _move_options(item: Item, turn: int) -> None:
-    """Rotates by a step that the item has not had in an earlier version, so the key always lands on a new letter."""
+def _key_place(item: Item) -> int:
+    return [option.correct for option in item.options].index(True)
+
+
+def _shuffle_options(item: Item, key_place: int, random: Random) -> None:
     options = list(item.options)
-    steps = Random(item.question).sample(range(1, len(options)), len(options) - 1)
-    step = [*steps, 0][turn % len(options)]
+    key = options.pop(_key_place(item))
+    random.shuffle(options)
+    options.insert(key_place, key)
     del item.options[:]
-    item.options.extend(options[step:] + options[:step])
+    item.options.extend(options)
