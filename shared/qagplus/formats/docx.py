@@ -14,7 +14,7 @@ from docx.shared import Pt, RGBColor
 from docx.styles.style import ParagraphStyle
 
 from qagplus.formats.catalog import Export
-from qagplus.formats.sheets import FOOTER, GREY, LINE_SPACING, MARGIN, Sheet, Style, leads_on, sheet_files
+from qagplus.formats.sheets import FOOTER, LINE_SPACING, MARGIN, Sheet, Style, leads_on, sheet_files
 from qagplus.formats.versions import Version
 
 
@@ -61,18 +61,18 @@ def _lay_out_page(document: Document, title: str, page: tuple[float, float]) -> 
 
 
 def _define(document: Document, style: Style) -> ParagraphStyle:
-    """Word's own names, such as Title, keep their meaning for screen readers but lose the template's blue."""
-    if built_in := style.name in document.styles:
-        document.styles[style.name].delete()
-    defined = document.styles.add_style(style.name, WD_STYLE_TYPE.PARAGRAPH, built_in)
+    """Word's own styles, such as Heading 1, keep their meaning for screen readers but lose the template's blue."""
+    if style.name not in document.styles:
+        document.styles.add_style(style.name, WD_STYLE_TYPE.PARAGRAPH)
+    defined = document.styles[style.name]
     defined.quick_style = True
     font, layout = defined.font, defined.paragraph_format
     font.name, font.size, font.bold, font.italic = "Calibri", Pt(style.size), style.bold, style.italic
-    if style.grey:
-        font.color.rgb = RGBColor.from_string(GREY)
+    font.color.rgb = RGBColor.from_string(style.color)
     layout.space_before, layout.space_after = Pt(style.space_before), Pt(0)
     # Calibri's single spacing is 1.22 times its size.
     layout.line_spacing = LINE_SPACING / 1.22
     layout.left_indent, layout.first_line_indent = Pt(style.indent + style.hang), Pt(-style.hang)
+    layout.tab_stops.clear_all()
     layout.widow_control = True
     return defined

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from typing import TYPE_CHECKING
 
 from qagplus import limits
@@ -44,6 +45,14 @@ def load_quiz(data: bytes) -> Quiz:
     try:
         quiz = ParseDict(fields, Quiz())
     except ParseError as error:
-        raise InvalidInputError(f"The file is not a QAG+ quiz: {str(error).splitlines()[0]}") from None
+        raise InvalidInputError(f"The file is not a QAG+ quiz: {_cause(str(error))}.") from None
     check_quiz(quiz)
     return quiz
+
+
+def _cause(message: str) -> str:
+    """Names the field only, as protobuf's message may quote the passage."""
+    if unknown := re.search(r'no field named "\w{2,40}"', message):
+        return f"a quiz has {unknown[0]}"
+    path = ".".join(re.findall(r"Failed to parse (\w+) field", message))
+    return f"{path or 'it'} holds the wrong kind of value"

@@ -111,7 +111,7 @@ def _paragraph_style(style: Style) -> ParagraphStyle:
         fontName=font_name(bold=style.bold, italic=style.italic),
         fontSize=style.size,
         leading=style.size * LINE_SPACING,
-        textColor=HexColor(f"#{GREY}" if style.grey else "#000000"),
+        textColor=HexColor(f"#{style.color}"),
         spaceBefore=style.space_before,
         leftIndent=style.indent + style.hang,
         bulletIndent=style.indent,

@@ -28,15 +28,15 @@ class Style:
     hang: float = 0
     bold: bool = False
     italic: bool = False
-    grey: bool = False
+    color: str = "000000"
     heading_level: int = 0
 
 
-TITLE = Style("Title", 20, bold=True, heading_level=1)
-HEADING = Style("Heading 1", 13, 16, bold=True, heading_level=2)
+TITLE = Style("Heading 1", 20, bold=True, heading_level=1)
+HEADING = Style("Heading 2", 13, 16, bold=True, heading_level=2)
 BLANKS = Style("Name and Date", 10.5, 16)
-NOTE = Style("Note", 10, 2, italic=True, grey=True)
-FOOTER = Style("Footer", 8.5, grey=True)
+NOTE = Style("Note", 10, 2, italic=True, color=GREY)
+FOOTER = Style("Footer", 8.5, color=GREY)
 PASSAGE = Style("Passage", 11, 7, hang=28)
 STEM = Style("Question", 11, 12, hang=28, bold=True)
 OPTION = Style("Option", 11, 2.5, indent=28, hang=20)
@@ -44,7 +44,7 @@ LETTER_ROW = Style("Letters", 11, 4, bold=True)
 ANSWER = Style("Answer", 11, 3, indent=28, hang=20, bold=True)
 EVIDENCE = Style("Evidence", 10, 1, indent=48, italic=True)
 WRONG = Style("Wrong Option", 10, 4, indent=28, hang=20)
-REASON = Style("Reason", 9.5, 0.5, indent=48, grey=True)
+REASON = Style("Reason", 9.5, 0.5, indent=48, color=GREY)
 
 
 class Line(NamedTuple):
@@ -76,7 +76,7 @@ def leads_on(line: Line) -> bool:
 
 
 def _worksheet(quiz: Quiz, spans: list[Span]) -> Iterator[list[Line]]:
-    yield [Line(BLANKS, f"Name {'_' * 44}  Date {'_' * 20}  Score {'_' * 7} / {len(quiz.items)}")]
+    yield [Line(BLANKS, f"Name {'_' * 42}  Date {'_' * 20}  Score {'_' * 7} / {len(quiz.items)}")]
     yield [Line(HEADING, "Passage")]
     for number, span in enumerate(spans, 1):
         yield [Line(PASSAGE, span.of(quiz.passage), str(number))]

@@ -1,0 +1,37 @@
+import pytest
+
+from qagplus.formats.bank import entries_of
+from tests.qagplus.formats.quizzes import PASSAGE, awkward_quiz, long_quiz
+
+
+def test_each_item_carries_the_whole_of_a_short_passage():
+    assert [entry.reading for entry in entries_of(awkward_quiz())[0]] == [PASSAGE.split("\n\n")] * 4
+
+
+@pytest.mark.parametrize("separator", ["\n\n", "\n", " "])
+def test_on_a_long_passage_it_carries_the_paragraphs_round_its_evidence(separator):
+    quiz = long_quiz(separator)
+    first, middle, last = (entry.reading for entry in entries_of(quiz)[0])
+    assert [(reading[0] == "…", reading[-1] == "…") for reading in (first, middle, last)] == [
+        (False, True),
+        (True, True),
+        (True, False),
+    ]
+    excerpt = separator.join(middle[1:-1])
+    assert excerpt in quiz.passage
+    assert all(f"Part {number} opens" in excerpt for number in (29, 30, 31))
+    assert len(excerpt) <= 6_001
+
+
+def test_an_item_without_evidence_on_a_long_passage_is_named():
+    quiz = long_quiz()
+    quiz.items[1].ClearField("evidence")
+    entries, [sentence] = entries_of(quiz)
+    assert [entry.number for entry in entries] == [1, 3]
+    assert sentence.startswith("Item 2 is left out: it has no evidence")
+
+
+def test_items_with_one_id_get_different_idents():
+    quiz = awkward_quiz()
+    quiz.items[1].id = quiz.items[0].id
+    assert len({entry.ident for entry in entries_of(quiz)[0]}) == 4
