@@ -11,5 +11,5 @@ def decode(data: bytes) -> str:
 
     match = from_bytes(data, cp_isolation=_ENCODINGS).best()
     if match is None:
-        raise InvalidInputError("The file is binary data, or text in an encoding other than UTF-8, UTF-16 or cp1252.")
+        raise InvalidInputError("The file is binary data, or its encoding is unclear; save it as UTF-8 text.")
     return str(match)

@@ -29,7 +29,10 @@ _REFERENCE = re.compile(
     r"|[↑^] |(?:Sources?|Photo|Credit): |(?:Adapted|Retrieved|Reprinted) from |©|Copyright (?:©|\(c\)|\d)"
     r"|(?:https?://|www\.)\S+$"
 )
-_DIVISION = re.compile(r"(?:chapter|part|section|unit|lesson|passage|figure|fig\.|table) (?:\d+|[ivx]+)\b", re.I)
+_DIVISION = re.compile(
+    r"(?i:chapter|part|section|unit|lesson|passage|figure|fig\.|table) (?:\d+(?:\.\d+)*+|[IVX]+)\b(?!,? [a-z])"
+)
+_DOT_LEADER = re.compile(r"(?: ?\.){5} ?\d+$")
 _DETAIL = re.compile(r"\d:\d\d|\d ?[ap]\.?m\b|[$£€] ?\d|\d ?%|^(?:when|where|time|date|place|venue|\w+day): ", re.I)
 _LABELLED = re.compile(r"[^:]{1,30}: \S")
 _VERB = re.compile(r"\b(?:is|are|was|were|has|have|will|must|may|can|cannot|should|[Pp]lease|[Dd]o not)\b")
@@ -60,6 +63,7 @@ def _body(lines: list[str]) -> Iterator[bool]:
             or _is_header(above, line, below)
             or _GREETING.fullmatch(line)
             or _REFERENCE.match(line)
+            or _DOT_LEADER.search(line[-20:])
             or PAGE_NUMBER.fullmatch(line)
             or _is_heading(above, line, below, in_notice)
         )
@@ -68,7 +72,9 @@ def _body(lines: list[str]) -> Iterator[bool]:
 
 
 def _is_header(above: str, line: str, below: str) -> bool:
-    """A lone "Date:" belongs to a notice."""
+    """A lone "Date:" belongs to a notice, and a whole email may have been pasted as one line."""
+    if ends_sentence(line) and len(line.split()) > _HEADING_WORDS:
+        return False
     field = HEADER_FIELD.match(line)
     return bool(field and (field[1].lower() != "date" or HEADER_FIELD.match(above) or HEADER_FIELD.match(below)))
 
@@ -85,7 +91,7 @@ def _is_heading(above: str, line: str, below: str, in_notice: bool) -> bool:
     length = len(line.split())
     if length > _HEADING_WORDS or not (above or below):
         return False
-    if _DIVISION.match(line) and not (ends_sentence(line) and _VERB.search(line)):
+    if _DIVISION.match(line):
         return True
     if marker := LIST_MARKER.match(line):
         if not line[0].isdigit() or LIST_MARKER.match(above) or LIST_MARKER.match(below):

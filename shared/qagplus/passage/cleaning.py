@@ -11,6 +11,7 @@ from qagplus.passage.wrapping import unwrap
 NOT_TEXT = "The input is binary data, not text."
 
 _LINE_END = re.compile("\r\r?\n|[\r\v\f\x85\u2028]")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _REPLACEMENTS = {
     "\n": "\n",
     "\u2029": "\n\n",
@@ -26,7 +27,7 @@ def clean_passage(text: str) -> str:
     Raises InvalidInputError when the text is too long, empty, binary or not English.
     """
     check_length(len(text))
-    text = _LINE_END.sub("\n", text)
+    text = _LINE_END.sub("\n", _TERMINAL_COLOUR.sub("", text))
     if _is_binary(text):
         raise InvalidInputError(NOT_TEXT)
     text = text.replace("\xad\n", "-\n").translate({ord(each): _visible(each) for each in set(text)})

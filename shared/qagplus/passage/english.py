@@ -18,8 +18,8 @@ _FOREIGN = re.compile(
     "|het|een|van|niet|zijn|op|te|dat|voor|ik|naar|wij"  # Dutch
     "|di|che|della|gli|è|uma?|não|os|em"  # Italian and Portuguese
 )
-_NAME_PARTICLES = re.compile(r"\b(?:(?:de|del|la|las|los|le|du|di|el|van|von) ){1,2}(?=[A-Z])", re.I)
-_FEWEST_TO_LOOK_UP = 8
+_NAME_PARTICLES = re.compile(r"\b(?i:(?:de|del|la|las|los|le|du|di|el|van|von) ){1,2}(?=[A-Z])")
+_FEWEST_TO_LOOK_UP = 10
 
 
 @cache
