@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from qagplus.formats import markup
-from qagplus.formats.items import evidence_of, left_out, opening_words
+from qagplus.formats.items import evidence_of, key_of, left_out, opening_words
 from qagplus.formats.paragraphs import paragraph_spans
 from qagplus.sentences import Span
 from qagplus.v1.common_pb2 import Item, Quiz
@@ -41,7 +41,8 @@ class Entry:
     @property
     def review_html(self) -> str:
         """The evidence and every option's reason. It names no letter, as options may be shuffled."""
-        return self.evidence_html + "".join(
+        already_quoted = self.evidence in key_of(self.item)[1].explanation
+        return ("" if already_quoted else self.evidence_html) + "".join(
             f"<p><b>{markup.inline(option.text)}</b><br/>{markup.inline(option.explanation)}</p>"
             for option in sorted(self.item.options, key=lambda option: not option.correct)
             if option.explanation

@@ -104,8 +104,9 @@ def _reasons(quiz: Quiz, spans: list[Span], item: Item) -> Iterator[Line]:
     if evidence := evidence_of(quiz, item):
         where = Span(item.evidence.start, item.evidence.end)
         paragraph = next(number for number, span in enumerate(spans, 1) if span.overlaps(where))
-        yield Line(EVIDENCE, f"Paragraph {paragraph}: “{evidence}”")
-    if key.explanation.strip():
+        proof = key.explanation if evidence in key.explanation else f"“{evidence}”"
+        yield Line(EVIDENCE, f"Paragraph {paragraph}. {proof}")
+    if key.explanation.strip() and not (evidence and evidence in key.explanation):
         yield Line(REASON, key.explanation)
     for letter, option in lettered(item):
         if not option.correct and option.explanation.strip():

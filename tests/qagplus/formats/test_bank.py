@@ -1,7 +1,7 @@
 import pytest
 
 from qagplus.formats.bank import entries_of
-from tests.qagplus.formats.quizzes import PASSAGE, awkward_quiz, long_quiz
+from tests.qagplus.formats.quizzes import EVIDENCE, PASSAGE, awkward_quiz, long_quiz
 
 
 def test_each_item_carries_the_whole_of_a_short_passage():
@@ -35,3 +35,9 @@ def test_items_with_one_id_get_different_idents():
     quiz = awkward_quiz()
     quiz.items[1].id = quiz.items[0].id
     assert len({entry.ident for entry in entries_of(quiz)[0]}) == 4
+
+
+def test_evidence_that_the_reason_quotes_is_shown_once():
+    quiz = awkward_quiz()
+    quiz.items[0].options[1].explanation = f"The passage says: {EVIDENCE}"
+    assert [entry.review_html.count("The note said") for entry in entries_of(quiz)[0]] == [1] * 4

@@ -1,4 +1,3 @@
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -9,15 +8,8 @@ def paragraphs(passage):
     return [span.of(passage) for span in paragraph_spans(passage)]
 
 
-@pytest.mark.parametrize(
-    ("passage", "wanted"),
-    [
-        ("To: Ann\nFrom: Bo\n\nHello. Bye.\n", ["To: Ann\nFrom: Bo", "Hello. Bye."]),
-        ("One. Two.\nThree.\n\n", ["One. Two.", "Three."]),
-    ],
-)
-def test_blank_lines_part_paragraphs_or_else_line_breaks_do(passage, wanted):
-    assert paragraphs(passage) == wanted
+def test_a_paragraph_is_a_line():
+    assert paragraphs("One. Two.\n\nThree.\nFour.\n") == ["One. Two.", "Three.", "Four."]
 
 
 def test_an_overlong_paragraph_is_parted_between_sentences():

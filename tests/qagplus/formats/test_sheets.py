@@ -67,7 +67,13 @@ def test_the_worksheet_does_not_depend_on_the_key(format):
 def test_the_key_has_letters_evidence_and_reasons(format):
     key = read(awkward_quiz(), format)["-key"]
     assert "1. B 2. C 3. B 4. H" in key.replace(" · ", " ")
-    assert f"B. {AWKWARD} (correct) Paragraph 2: “{EVIDENCE}” Reason 2 <holds> & stands. A. =E=mc2 Reason 1" in key
+    assert f"B. {AWKWARD} (correct) Paragraph 2. “{EVIDENCE}” Reason 2 <holds> & stands. A. =E=mc2 Reason 1" in key
+
+
+def test_evidence_that_the_reason_quotes_is_printed_once():
+    quiz = quiz_saying("Bo left.")
+    quiz.items[0].options[1].explanation = "The passage says: Bo left."
+    assert "(correct) Paragraph 1. The passage says: Bo left. A. Wrong" in read(quiz, "markdown")["-key"]
 
 
 @every_format
