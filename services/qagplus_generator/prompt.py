@@ -7,10 +7,6 @@ from anyascii import anyascii
 
 from qagplus.sentences import Span, sentence_spans
 
-END = 1
-"""T5's end-of-text token."""
-START = 0
-"""The token that T5's decoder starts from."""
 MAX_ANSWER_TOKENS = 28
 _LEAD_IN_CHARACTERS = 200
 

@@ -34,7 +34,9 @@ def paragraph_id(text: str) -> str:
 
 def training_paragraphs(settings: TrainingSettings) -> list[Paragraph]:
     """Every paragraph that has examples, in seeded order, once an epoch."""
-    known = {paragraph_id(found.text): found.text for path in settings.paragraphs for found in read_paragraphs(path, {})}
+    known = {
+        paragraph_id(found.text): found.text for path in settings.paragraphs for found in read_paragraphs(path, {})
+    }
     paragraphs = [found for path in settings.data for found in read_paragraphs(path, known) if found.examples]
     if not paragraphs:
         raise InvalidInputError("The data holds no question whose answer stands in its paragraph")
@@ -85,7 +87,9 @@ def _from_lines(lines: Iterable[dict[str, Any]], known: dict[str, str]) -> list[
         answer = str(line.get("span") or line.get("answer", "")).rstrip(".")
         if answer and (start := text.find(answer)) >= 0:
             options = (line["key"], *line["wrong"]) if "wrong" in line else ()
-            paragraph.examples.append(Example(_as_sentence(line["question"]), Span(start, start + len(answer)), options))
+            paragraph.examples.append(
+                Example(_as_sentence(line["question"]), Span(start, start + len(answer)), options)
+            )
     return list(paragraphs.values())
 
 

@@ -1,6 +1,7 @@
 """What a training run is told."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,7 @@ class TrainingSettings:
     data: list[Path]
     output: Path
     backbone: str
-    paragraphs: tuple[Path, ...] = ()
+    paragraphs: Sequence[Path] = ()
     """Data sets that hold the paragraphs which exam items name by hash."""
     start_from: Path | None = None
     minutes: float = math.inf

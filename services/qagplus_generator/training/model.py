@@ -16,6 +16,7 @@ from qagplus_generator import prompt
 from qagplus_generator.shape import QUESTION_LATENT, STEER_GAIN, reader_layers
 from qagplus_generator.training.latents import Latents, categorical_kl, gaussian_kl, sample_gaussian
 from qagplus_serving.runtime.checkpoint import Checkpoint, Vocabulary
+from qagplus_serving.runtime.t5 import END, START
 from qagplus_training.adapters import adapt
 from qagplus_training.datasets import Paragraph
 
@@ -83,7 +84,9 @@ class InfoHcvae(nn.Module):
             for scores in [self.latents.answer_scores(states, functional.gumbel_softmax(logits, hard=True))]
         ]
         answer_loss = 0.7 * answer_losses[0] + 0.3 * answer_losses[1]
-        return LatentPass(zq, gaussian_kl(posterior, prior), categorical_kl(answer_posterior, answer_prior), answer_loss)
+        return LatentPass(
+            zq, gaussian_kl(posterior, prior), categorical_kl(answer_posterior, answer_prior), answer_loss
+        )
 
     def _question_vector(self, question: str) -> Tensor:
         """The opening words, which say what kind of question it is, beside the mean of all."""
@@ -115,7 +118,7 @@ class InfoHcvae(nn.Module):
         # One at a time: each fills the matrix kernels already, and padding would add half as much again.
         encoded = [self.backbone.encoder(source[None]).last_hidden_state[0] for source in sources]
         labels = pad_sequence(targets, batch_first=True, padding_value=_UNSCORED)
-        previous = functional.pad(labels[:, :-1].clamp_min(0), (1, 0), value=prompt.START)
+        previous = functional.pad(labels[:, :-1].clamp_min(0), (1, 0), value=START)
         embedded = self.backbone.shared(previous)
         hidden = self.backbone.decoder(
             inputs_embeds=embedded + (self.steer(zq) * STEER_GAIN)[:, None].to(embedded.dtype),
@@ -139,7 +142,7 @@ class InfoHcvae(nn.Module):
         return (functional.softplus(-scores.diagonal()).mean() + functional.softplus(shifted).mean()) / 2
 
     def _tokens(self, text: str) -> Tensor:
-        return torch.tensor([*self.vocabulary.encode(text), prompt.END])
+        return torch.tensor([*self.vocabulary.encode(text), END])
 
 
 def _normalized(rows: Tensor) -> Tensor:

@@ -51,13 +51,17 @@ def _download(name: str) -> Path:
 class Adapter:
     """Trained weights, and the name of the backbone that they adapt."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, holding: str) -> None:
+        """`holding` ends the name of a tensor that only the right kind of adapter has."""
         self.path = path
         try:
             with safe_open(path, "numpy") as file:
                 self.backbone: str = file.metadata()["backbone"]
+                names = file.keys()
         except (OSError, SafetensorError, KeyError, TypeError) as error:
             raise InvalidInputError(f"{path} is not an adapter that `qagplus train` wrote") from error
+        if not any(name.endswith(holding) for name in names):
+            raise InvalidInputError(f"{path} is an adapter for another service")
 
     def weights(self) -> dict[str, np.ndarray]:
         with safe_open(self.path, "numpy") as file:

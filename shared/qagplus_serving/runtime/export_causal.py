@@ -14,7 +14,10 @@ _POSITIONS = 4096
 
 def export_causal(checkpoint: Checkpoint, adapter: dict[str, np.ndarray], folder: Path, precision: str) -> None:
     config = checkpoint.config
-    rope = config.get("rope_parameters") or {"rope_theta": config.get("rope_theta"), **(config.get("rope_scaling") or {})}
+    rope = config.get("rope_parameters") or {
+        "rope_theta": config.get("rope_theta"),
+        **(config.get("rope_scaling") or {}),
+    }
     if config["model_type"] not in ("llama", "smollm3") or rope.get("rope_type", "default") != "default":
         raise InvalidInputError("The writer's backbone must be a SmolLM3 or Llama model without rotary scaling")
     size = config.get("head_dim") or config["hidden_size"] // config["num_attention_heads"]

@@ -67,7 +67,9 @@ class T5Graph(Graph):
         for index, name in enumerate(names):
             if f"{name}.lora_a" in self._adapter:
                 low = self.op("Mul", self.op("MatMul", rows, self._adapter[f"{name}.lora_a"].T), self._adapted)
-                results[index] = self.op("Add", results[index], self.op("MatMul", low, self._adapter[f"{name}.lora_b"].T))
+                results[index] = self.op(
+                    "Add", results[index], self.op("MatMul", low, self._adapter[f"{name}.lora_b"].T)
+                )
         return results
 
     def _normed(self, hidden: str, layer: str) -> str:
@@ -81,7 +83,9 @@ class T5Graph(Graph):
     def _cross_attention(self, hidden: str, layer: str, memories: list[str], masks: list[str]) -> str:
         """Folds the key and value projections into the query's side: a source token then needs no cache."""
         heads, _, size = self._heads
-        keys, values = (self._checkpoint[f"{layer}.EncDecAttention.{part}.weight"].reshape(heads, size, -1) for part in "kv")
+        keys, values = (
+            self._checkpoint[f"{layer}.EncDecAttention.{part}.weight"].reshape(heads, size, -1) for part in "kv"
+        )
 
         def by_head(rows: str, weight: np.ndarray) -> str:
             product = self.op("MatMul", self.op("Transpose", rows, perm=[1, 0, 2]), weight)
@@ -108,7 +112,9 @@ class T5Graph(Graph):
         table = self._checkpoint[f"{stack}.block.0.layer.0.SelfAttention.relative_attention_bias.weight"]
         by_distance = self.constant(table[_buckets(len(table), both_ways=stack == "encoder")].T[None])
         return [
-            self.op("Gather", by_distance, self.op("Add", self.op("Clip", lane, -_FARTHEST, _FARTHEST), _FARTHEST), axis=2)
+            self.op(
+                "Gather", by_distance, self.op("Add", self.op("Clip", lane, -_FARTHEST, _FARTHEST), _FARTHEST), axis=2
+            )
             for lane in self.lane_inputs("distances", np.int64, "queries", "seen")
         ]
 

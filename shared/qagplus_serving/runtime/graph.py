@@ -43,7 +43,9 @@ class Graph:
     def lane_inputs(self, name: str, dtype: type, *shape: int | str) -> list[str]:
         """One input a lane. An idle lane gets zeros, with `past` dimensions of 0 and other named ones of 1."""
         return [
-            self.input(f"{name}@{lane}", dtype, *(f"{size}@{lane}" if isinstance(size, str) else size for size in shape))
+            self.input(
+                f"{name}@{lane}", dtype, *(f"{size}@{lane}" if isinstance(size, str) else size for size in shape)
+            )
             for lane in range(LANES)
         ]
 

@@ -6,12 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
+from qagplus.errors import InvalidInputError
 from qagplus_serving.runtime.checkpoint import Vocabulary
 from qagplus_serving.runtime.graph import PROBES
 from qagplus_serving.runtime.session import Arrays, Hardware, Lane, LanedGraph
 
 START = 0
 END = 1
+MAX_TOKENS = 3072
 
 
 @dataclass
@@ -44,6 +46,8 @@ class T5:
         self, prompts: list[str], limit: int, adapted: bool = False, steering: np.ndarray | None = None
     ) -> list[Written]:
         """Decodes greedily, up to `limit` tokens for each prompt."""
+        if not prompts:
+            return []
         lane = await self._start(prompts, adapted)
         if steering is not None:
             lane.rows["steering"] = steering
@@ -68,6 +72,9 @@ class T5:
 
     async def _start(self, prompts: list[str], adapted: bool) -> Lane:
         lanes = [encoder_lane([*self.vocabulary.encode(prompt), END], adapted) for prompt in prompts]
+        # Characters are limited earlier, but a rare one can take many tokens, and attention grows with their square.
+        if (size := max(lane.size for lane in lanes)) > MAX_TOKENS:
+            raise InvalidInputError(f"The text comes to {size:,} tokens, and the model reads at most {MAX_TOKENS:,}")
         encoded = [outputs["states"] for outputs, _ in await asyncio.gather(*map(self._encoder.run, lanes))]
         count, longest, width = len(prompts), max(map(len, encoded)), encoded[0].shape[1]
         memory = np.zeros((count, longest, width), np.float32)

@@ -1,0 +1,65 @@
+"""The distractor service's gRPC face."""
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+import grpc
+
+from qagplus import limits
+from qagplus.v1 import common_pb2, distractor_pb2, distractor_pb2_grpc
+from qagplus_distractor.flaws import stem_flaw
+from qagplus_distractor.pools import filtered_pool
+from qagplus_distractor.writer import Question, Writer
+from qagplus_serving.runtime.cache import ExportedModel, exported
+from qagplus_serving.runtime.checkpoint import Adapter
+from qagplus_serving.runtime.export_causal import export_causal
+from qagplus_serving.runtime.session import Hardware
+from qagplus_serving.service import ModelService, check_size, check_text
+
+SHIPPED_ADAPTER = Path(__file__).parent / "weights" / "writer.safetensors"
+
+
+class DistractorService(ModelService, distractor_pb2_grpc.DistractorServiceServicer):
+    name = "distractor"
+    limits: ClassVar = {
+        "paragraph_characters": limits.PARAGRAPH_CHARACTERS,
+        "questions": limits.QUESTIONS,
+        "question_characters": limits.QUESTION_CHARACTERS,
+    }
+
+    def register(self, server: grpc.aio.Server) -> list[str]:
+        distractor_pb2_grpc.add_DistractorServiceServicer_to_server(self, server)
+        return ["qagplus.v1.DistractorService"]
+
+    def prepare(self) -> ExportedModel:
+        adapter = Adapter(Path(self.settings.writer_adapter or SHIPPED_ADAPTER), holding="down_proj.lora_a")
+        return exported(self.name, adapter.backbone, adapter, self.settings.device, export_causal)
+
+    def load(self, exported: ExportedModel, threads: int) -> None:
+        self.writer = Writer(exported.folder, Hardware(self.settings.device, threads))
+
+    async def warm_up(self) -> None:
+        await self.writer.warm_up()
+
+    async def WriteOptions(
+        self, request: distractor_pb2.WriteOptionsRequest, context: Any
+    ) -> distractor_pb2.WriteOptionsResponse:
+        check_text("paragraph", request.paragraph, limits.PARAGRAPH_CHARACTERS)
+        check_size("questions", request.questions, 1, limits.QUESTIONS)
+        response, sound = distractor_pb2.WriteOptionsResponse(), []
+        reworded = request.difficulty != common_pb2.DIFFICULTY_EASY
+        for asked in request.questions:
+            check_text("question", asked.question, limits.QUESTION_CHARACTERS)
+            check_text("answer", asked.answer, limits.QUESTION_CHARACTERS)
+            question = Question(" ".join(asked.question.split()), " ".join(asked.answer.split()), reworded)
+            pool = response.pools.add()
+            if flaw := stem_flaw(question.text):
+                pool.rejected.add(text=question.text, reason=flaw)
+            else:
+                sound.append((question, pool))
+        if sound:
+            async with self.working:
+                drafts = await self.writer.write(request.paragraph, [question for question, _ in sound], request.seed)
+            for (question, pool), draft in zip(sound, drafts, strict=True):
+                pool.CopyFrom(filtered_pool(request.paragraph, question.text, draft))
+        return response

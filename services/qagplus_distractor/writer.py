@@ -1,0 +1,80 @@
+"""The fine-tuned writer: one paragraph is read once, and all its questions' options are decoded together."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from qagplus_distractor import prompt
+from qagplus_serving.runtime.causal import TRUNK, Row, TextTree
+from qagplus_serving.runtime.checkpoint import Vocabulary
+from qagplus_serving.runtime.session import Hardware, LanedGraph
+
+POOL = 5
+_MAX_TOKENS = 100
+_KEY_TEMPERATURE = 0.2
+_WRONG_TEMPERATURE = 0.55
+_LEAST_RELATIVE_PROBABILITY = 0.15
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    answer: str
+    reworded: bool
+
+
+@dataclass
+class Draft:
+    """What the writer wrote, before any filter. The key is empty when the output was malformed."""
+
+    key: str = ""
+    wrong: list[str] = field(default_factory=list)
+
+
+class Writer:
+    def __init__(self, folder: Path, hardware: Hardware) -> None:
+        self._vocabulary = Vocabulary(folder / "tokenizer.json")
+        self._graph = LanedGraph(folder / "decoder.onnx", hardware)
+
+    async def warm_up(self) -> None:
+        await TextTree(self._graph).extend([Row(TRUNK, 0, wanted=True)])
+
+    async def write(self, paragraph: str, questions: list[Question], seed: int) -> list[Draft]:
+        encode, tree = self._vocabulary.encode, TextTree(self._graph)
+        rows = [Row(TRUNK, token) for token in encode(prompt.paragraph_prompt(paragraph))]
+        for branch, question in enumerate(questions):
+            pieces = prompt.item_prompt(question.answer, question.text, question.reworded)
+            *tokens, last = (token for piece in pieces for token in encode(piece))
+            rows += [*(Row(branch, token) for token in tokens), Row(branch, last, wanted=True)]
+        random = np.random.default_rng(seed)
+        written: list[list[int]] = [[] for _ in questions]
+        texts = [""] * len(questions)
+        while rows:
+            outputs = await tree.extend(rows)
+            branches, rows = [row.branch for row in rows if row.wanted], []
+            for branch, best, scores in zip(branches, outputs["best"], outputs["best_scores"], strict=True):
+                in_key = "\n" not in texts[branch]
+                tokens = [_sample(best, scores, _KEY_TEMPERATURE if in_key else _WRONG_TEMPERATURE, random)]
+                if in_key and self._vocabulary.decode(tokens).endswith("\n"):
+                    tokens += encode(prompt.WRONG_LABEL)
+                written[branch] += tokens
+                text = texts[branch] = self._vocabulary.decode(written[branch])
+                if text.count("\n") < 2 and text.count(prompt.SEPARATOR) < POOL and len(written[branch]) < _MAX_TOKENS:
+                    rows += [*(Row(branch, token) for token in tokens[:-1]), Row(branch, tokens[-1], wanted=True)]
+        return [parse_draft(text) for text in texts]
+
+
+def parse_draft(text: str) -> Draft:
+    """Keeps only options that the writer finished."""
+    match = re.match(f"([^\n]+)\n{prompt.WRONG_LABEL}([^\n]*\n?)", text)
+    if not match:
+        return Draft()
+    key, *wrong = (option.strip() for option in (match[1], *re.split(f"[{prompt.SEPARATOR}\n]", match[2])[:-1]))
+    return Draft(key, wrong)
+
+
+def _sample(tokens: np.ndarray, scores: np.ndarray, temperature: float, random: np.random.Generator) -> int:
+    likely = scores >= scores[0] + np.log(_LEAST_RELATIVE_PROBABILITY)
+    return int(tokens[np.where(likely, scores / temperature + random.gumbel(size=len(scores)), -np.inf).argmax()])

@@ -1,0 +1,99 @@
+"""One try at a window: pairs from the generator, options from the distractor service, verdicts from the scorer."""
+
+from dataclasses import dataclass, field, replace
+
+from qagplus import limits
+from qagplus.sentences import Span
+from qagplus.v1 import common_pb2
+from qagplus.v1.distractor_pb2 import AnsweredQuestion, WriteOptionsRequest
+from qagplus.v1.generator_pb2 import GeneratePairsRequest, Pair
+from qagplus_gateway.backends import Backends, together
+from qagplus_gateway.candidates import Candidate, clash
+from qagplus_gateway.checks import checked
+from qagplus_gateway.planning import Window
+
+_LEAST_AGREEMENT = 0.4
+
+
+@dataclass(frozen=True)
+class Attempt:
+    window: Window
+    wanted: int
+    seed: int
+    tried: tuple[Span, ...]
+    """Answers not to sample again."""
+    taken: tuple[Candidate, ...]
+    """Items that a new one must not clash with."""
+
+
+@dataclass
+class Outcome:
+    passed: list[Candidate] = field(default_factory=list)
+    rejections: list[str] = field(default_factory=list)
+    tried: list[Span] = field(default_factory=list)
+
+
+async def run_attempt(
+    backends: Backends, passage: str, attempt: Attempt, difficulty: common_pb2.Difficulty.ValueType
+) -> Outcome:
+    """Each stage costs more than the one before, so each gets only the best of what that one let through."""
+    outcome, paragraph = Outcome(), attempt.window.span.of(passage)
+    to_write = min(attempt.wanted + (attempt.wanted + 1) // 2, limits.QUESTIONS)
+    pairs = (await backends.pairs(_pairs_request(paragraph, attempt, to_write + 2))).pairs
+    candidates: list[Candidate] = []
+    for pair in sorted(pairs, key=lambda pair: -(pair.agreement + pair.log_probability)):
+        if len(candidates) == to_write:
+            break
+        answer = Span(pair.span.start, pair.span.end).shifted(attempt.window.span.start)
+        outcome.tried.append(answer)
+        result = _screened(pair, answer, attempt, candidates)
+        if isinstance(result, str):
+            outcome.rejections.append(result)
+        else:
+            candidates.append(result)
+    if not candidates:
+        return outcome
+    questions = [AnsweredQuestion(question=each.question, answer=each.answer) for each in candidates]
+    request = WriteOptionsRequest(paragraph=paragraph, questions=questions, difficulty=difficulty, seed=attempt.seed)
+    checks = []
+    for candidate, pool in zip(candidates, (await backends.options(request)).pools, strict=True):
+        if pool.sets:
+            checks.append(checked(backends, paragraph, replace(candidate, key=pool.key), pool, difficulty))
+        else:
+            outcome.rejections.append("too_few_options" if pool.key else pool.rejected[0].reason)
+    for result in await together(checks):
+        if isinstance(result, str):
+            outcome.rejections.append(result)
+        else:
+            outcome.passed.append(result)
+    return outcome
+
+
+def _pairs_request(paragraph: str, attempt: Attempt, count: int) -> GeneratePairsRequest:
+    window = attempt.window
+
+    def inside(spans: list[Span]) -> list[common_pb2.Span]:
+        shifted = (span.shifted(-window.span.start) for span in spans if span.overlaps(window.span))
+        return [common_pb2.Span(start=max(start, 0), end=min(end, len(paragraph))) for start, end in shifted]
+
+    unused = [each for each in window.sentences if not any(each.overlaps(item.evidence) for item in attempt.taken)]
+    focus = (
+        unused if len(unused) >= attempt.wanted and len(attempt.tried) < 2 * len(window.sentences) else window.sentences
+    )
+    return GeneratePairsRequest(
+        paragraph=paragraph,
+        count=count,
+        seed=attempt.seed,
+        focus=inside(list(focus)),
+        avoid=inside(list(attempt.tried)),
+    )
+
+
+def _screened(pair: Pair, answer: Span, attempt: Attempt, chosen: list[Candidate]) -> Candidate | str:
+    evidence = next((sentence for sentence in attempt.window.sentences if sentence.overlaps(answer)), None)
+    if evidence is None or pair.agreement < _LEAST_AGREEMENT:
+        return "answer_not_confirmed"
+    if max(len(pair.question), len(pair.answer)) > limits.QUESTION_CHARACTERS:
+        return "too_long"
+    candidate = Candidate(pair.question, "", evidence, pair.answer, context=attempt.window.span)
+    return next(filter(None, (clash(candidate, other) for other in (*attempt.taken, *chosen))), candidate)

@@ -1,0 +1,100 @@
+"""Cuts a passage into windows that the models can read, and shares the items out over them."""
+
+import random
+from dataclasses import dataclass
+from itertools import accumulate, groupby
+
+from qagplus.passage import askable_sentences
+from qagplus.sentences import Span
+from qagplus.words import content
+
+_WINDOW_CHARACTERS = 850
+_SHORT_WINDOW_CHARACTERS = 420
+_LEAD_IN_CHARACTERS = 300
+_LONGEST_SENTENCE = 1_200
+_LEAST_CONTENT_WORDS = 3
+
+
+@dataclass(frozen=True)
+class Window:
+    span: Span
+    """What the models read."""
+    sentences: tuple[Span, ...]
+    """What they may ask about."""
+
+    @property
+    def weight(self) -> int:
+        return sum(sentence.end - sentence.start for sentence in self.sentences)
+
+
+def windows(passage: str) -> list[Window]:
+    """A paragraph each, with long paragraphs cut evenly and short ones joined."""
+    groups: list[list[Span]] = []
+    for paragraph in _paragraphs(passage):
+        start, length = paragraph[0].start, paragraph[-1].end - paragraph[0].start
+        parts = -(-length // _WINDOW_CHARACTERS)
+        for _, grouped in groupby(paragraph, lambda span: (sum(span) // 2 - start) * parts // length):
+            part = list(grouped)
+            if groups and _belong_together(groups[-1], part):
+                groups[-1] += part
+            else:
+                groups.append(part)
+    found = []
+    for previous, group in zip([None, *groups], groups, strict=False):
+        span = Span(group[0].start, group[-1].end)
+        if previous and _needs_lead_in(passage, previous[-1], span):
+            span = Span(previous[-1].start, span.end)
+        if askable := tuple(each for each in group if len(content(each.of(passage))) >= _LEAST_CONTENT_WORDS):
+            found.append(Window(span, askable))
+    return found
+
+
+def regions(all_windows: list[Window], count: int, seed: int) -> list[list[Window]]:
+    """At most `count` stretches of about equal length, in order; each lists its windows in the order to try them."""
+    if len(all_windows) <= count:
+        return [[window] for window in all_windows]
+    ends = list(accumulate(window.weight for window in all_windows))
+    stretches: list[list[Window]] = []
+    for window, end in zip(all_windows, ends, strict=True):
+        if (end - window.weight // 2) * count // ends[-1] >= len(stretches):
+            stretches.append([])
+        stretches[-1].append(window)
+    chooser = random.Random(seed)
+    return [sorted(stretch, key=lambda window: -(chooser.random() ** (300 / window.weight))) for stretch in stretches]
+
+
+def share_out(count: int, weights: list[int], most: list[int]) -> list[int]:
+    """Quotas in rough proportion to weight, none above its `most`. A first item counts for more than a second."""
+    quotas = [0] * len(weights)
+    for _ in range(count):
+        open_places = [index for index, quota in enumerate(quotas) if quota < most[index]]
+        if not open_places:
+            break
+        quotas[max(open_places, key=lambda index: weights[index] / (quotas[index] + 0.3))] += 1
+    return quotas
+
+
+def _paragraphs(passage: str) -> list[list[Span]]:
+    paragraphs: list[list[Span]] = []
+    for sentence in askable_sentences(passage):
+        if sentence.end - sentence.start > _LONGEST_SENTENCE:
+            continue
+        if not paragraphs or passage[paragraphs[-1][-1].end : sentence.start] != " ":
+            paragraphs.append([])
+        paragraphs[-1].append(sentence)
+    return paragraphs
+
+
+def _belong_together(first: list[Span], second: list[Span]) -> bool:
+    shorter = min(first[-1].end - first[0].start, second[-1].end - second[0].start)
+    return shorter < _SHORT_WINDOW_CHARACTERS and second[-1].end - first[0].start <= _WINDOW_CHARACTERS
+
+
+def _needs_lead_in(passage: str, previous: Span, window: Span) -> bool:
+    """A window that starts inside a paragraph, or is short, gets the sentence before it for its pronouns."""
+    cut_off = "\n" not in passage[previous.end : window.start] or window.end - window.start < _SHORT_WINDOW_CHARACTERS
+    return (
+        cut_off
+        and window.start - previous.start <= _LEAD_IN_CHARACTERS
+        and window.end - previous.start <= 2 * _WINDOW_CHARACTERS
+    )

@@ -1,0 +1,5 @@
+import sys
+
+from qagplus.cli import main
+
+sys.exit(main())

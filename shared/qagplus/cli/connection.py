@@ -1,0 +1,43 @@
+"""Gives a subcommand a client: for a running server, or for servers that it starts and stops itself."""
+
+import argparse
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from qagplus.settings import ServerSettings
+
+if TYPE_CHECKING:
+    from qagplus.client import Client
+
+
+def add_connection_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("where the models run")
+    group.add_argument(
+        "--server", metavar="HOST:PORT", help="use a running server; its token is read from QAGPLUS_TOKEN"
+    )
+    group.add_argument("--tls", action="store_true", help="connect to --server with TLS")
+    group.add_argument("--tls-ca", type=Path, metavar="PEM", help="the same, trusting this certificate authority")
+    group.add_argument("--device", choices=["cpu", "cuda"], help="without --server, where to run them (default: cpu)")
+
+
+@contextmanager
+def connected(options: argparse.Namespace, scorer_only: bool = False) -> Iterator["Client"]:
+    import grpc
+
+    from qagplus.client import Client
+    from qagplus.local import child_servers, local_servers
+
+    with ExitStack() as stack:
+        if options.server:
+            authority = options.tls_ca.read_bytes() if options.tls_ca else None
+            credentials = grpc.ssl_channel_credentials(authority) if options.tls or authority else None
+            client = Client(options.server, token=os.environ.get("QAGPLUS_TOKEN", "").strip(), credentials=credentials)
+        elif scorer_only:
+            settings = ServerSettings.load(device=options.device, scorer_model=options.model)
+            client = Client(*stack.enter_context(child_servers(settings, ["scorer"])))
+        else:
+            client = Client(stack.enter_context(local_servers(ServerSettings.load(device=options.device))))
+        yield stack.enter_context(client)

@@ -1,0 +1,91 @@
+"""The real servers with rule-based models in place of the neural ones: `python -m tests.toys SERVICE`.
+
+TOY_STEP_SECONDS sets how long each of the toy writer's ten decoding steps takes. Steps go through the real batcher.
+"""
+
+import os
+import random
+import re
+import sys
+import time
+from pathlib import Path
+
+from qagplus.sentences import Span, sentence_spans
+from qagplus.settings import ServerSettings
+from qagplus.words import contains
+from qagplus_serving.batching import Batcher
+from qagplus_serving.runtime.cache import ExportedModel
+from qagplus_serving.server import serve
+
+STEPS = 10
+WRONG = ["Xylophones", "Quasars", "Zeppelins", "Yodellers", "Jacarandas", "Kumquats", "Wombats"]
+
+
+class ToySampler:
+    """Asks which long word follows two others."""
+
+    async def ask(self, answers, steering):
+        return []
+
+    async def pairs(self, paragraph, count, seed, focus=(), avoid=()):
+        from qagplus_generator.sampler import Pair
+
+        chooser, found = random.Random(seed), []
+        for sentence in sentence_spans(paragraph):
+            matches = list(re.finditer(r"(?=\b(\w{4,})\W+(\w{3,})\W+([a-z]{5,})\b)", sentence.of(paragraph)))
+            for rank, match in enumerate(chooser.sample(matches, len(matches))):
+                span = Span(*match.span(3)).shifted(sentence.start)
+                if (not focus or any(map(span.overlaps, focus))) and not any(map(span.overlaps, avoid)):
+                    found.append(
+                        (rank, chooser.random(), Pair(f"After {match[1]} {match[2]}?", span, 1.0, False, -0.1))
+                    )
+        return [pair for *_, pair in sorted(found, key=lambda entry: entry[:2])[:count]]
+
+
+class ToyWriter:
+    def __init__(self):
+        seconds = float(os.environ.get("TOY_STEP_SECONDS", 0))
+        self._batcher = Batcher(lambda batch: time.sleep(seconds) or batch, 8, 384)
+
+    async def warm_up(self):
+        pass
+
+    async def write(self, paragraph, questions, seed):
+        from qagplus_distractor.writer import Draft
+
+        for step in range(STEPS):
+            await self._batcher.submit(step, len(questions))
+        chooser = random.Random(seed)
+        return [
+            Draft(f"The word {each.answer}s", [f"The word {word}" for word in chooser.sample(WRONG, 5)])
+            for each in questions
+        ]
+
+
+class ToyReader:
+    """Believes an option whose last word, less a final s, is in the passage."""
+
+    async def judge(self, passage, question, options):
+        return [0.99 if contains(passage, option.split()[-1].removesuffix("s")) else 0.01 for option in options]
+
+    async def pick(self, passage, question, options):
+        verdicts = await self.judge(passage, question, options)
+        return [verdict / sum(verdicts) for verdict in verdicts]
+
+
+def toy_service(name, settings):
+    service = getattr(__import__(f"qagplus_{name}.server").server, f"{name.title()}Service")(settings)
+    if name != "gateway":
+        attribute, toy = {
+            "generator": ("sampler", ToySampler),
+            "distractor": ("writer", ToyWriter),
+            "scorer": ("reader", ToyReader),
+        }[name]
+        service.prepare = lambda: ExportedModel(Path(), f"toy-{name}", "", "int8")
+        service.load = lambda exported, threads: setattr(service, attribute, toy())
+    return service
+
+
+if __name__ == "__main__":
+    service = toy_service(sys.argv[1], ServerSettings.load())
+    serve(service, lambda address: print(address, getattr(service, "page_url", None), flush=True))
