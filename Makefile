@@ -27,6 +27,32 @@ protos: .venv/installed-dev
 	rm -f $(STUBS)/*_pb2*
 	$(call stubs_into,shared)
 
+.PHONY: images test-cluster
+
+ENGINE ?= $(firstword $(foreach name,docker podman buildah,$(shell command -v $(name))))
+REGISTRY ?= localhost
+DEVICE ?= cpu
+VERSION = $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
+
+images: image-gateway image-generator image-distractor image-scorer
+
+image-gateway: override DEVICE = cpu
+image-scorer: MODEL_FLAGS = $(SCORER_MODEL:%=--build-arg QAGPLUS_SCORER_MODEL=%)
+image-%:
+	$(if $(ENGINE),,$(error Building images needs docker, podman or buildah))
+	BUILDAH_LAYERS=true $(ENGINE) build --file deploy/Dockerfile --build-arg SERVICE=$* --build-arg DEVICE=$(DEVICE) \
+		$(BASE:%=--build-arg BASE=%) $(MODEL_FLAGS) $(BUILD_FLAGS) \
+		--tag $(REGISTRY)/qagplus-$*:$(VERSION)$(if $(filter cuda,$(DEVICE)),-cuda) .
+
+test-cluster: .tools/cluster/installed .venv/installed-dev
+	CLUSTER_TOOLS="$(CURDIR)/.tools/cluster/bin" $(BIN)/pytest tests/deploy
+
+.tools/cluster/installed: tests/deploy/cluster/tools.txt
+	@command -v micromamba >/dev/null || { echo "make test-cluster needs micromamba to install its tools: see https://mamba.readthedocs.io" >&2; exit 1; }
+	rm -rf $(@D)
+	micromamba create --quiet --yes --prefix "$(CURDIR)/$(@D)" --override-channels --channel conda-forge --file $<
+	@touch $@
+
 $(BIN)/python:
 	@$(PYTHON) -m venv .venv
 
