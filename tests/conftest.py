@@ -1,4 +1,6 @@
+import json
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -27,3 +29,26 @@ def toy_gateway(toy_models):
 def client(toy_gateway):
     with Client(toy_gateway.address) as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """Tiny backbones, and adapters trained on them for a few steps by the real command."""
+    from qagplus.cli import main
+    from tests import tiny
+
+    root = tmp_path_factory.mktemp("tiny")
+    data = root / "items.jsonl"
+    data.write_text(json.dumps(tiny.ITEM) + "\n")
+    t5, decoder = tiny.build_t5(root / "t5"), tiny.build_decoder(root / "decoder")
+    for model, backbone in (("generator", t5), ("writer", decoder)):
+        arguments = ["train", model, data, "-o", root / model, "--backbone", backbone, "--epochs", 40, "--rate", 5]
+        assert main(list(map(str, arguments))) == 0
+    adapters = {model: root / model / "adapter.safetensors" for model in ("generator", "writer")}
+    environment = {
+        "QAGPLUS_CACHE": str(root / "cache"),
+        "QAGPLUS_GENERATOR_ADAPTER": str(adapters["generator"]),
+        "QAGPLUS_WRITER_ADAPTER": str(adapters["writer"]),
+        "QAGPLUS_SCORER_MODEL": str(t5),
+    }
+    return SimpleNamespace(data=data, t5=t5, decoder=decoder, environment=environment, **adapters)

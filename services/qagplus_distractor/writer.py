@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from qagplus_distractor import prompt
-from qagplus_serving.runtime.causal import TRUNK, Row, TextTree
+from qagplus_serving.runtime.causal import TRUNK, Row, TextTree, rows_of
 from qagplus_serving.runtime.checkpoint import Vocabulary
 from qagplus_serving.runtime.session import Hardware, LanedGraph
 
@@ -43,17 +43,16 @@ class Writer:
 
     async def write(self, paragraph: str, questions: list[Question], seed: int) -> list[Draft]:
         encode, tree = self._vocabulary.encode, TextTree(self._graph)
-        rows = [Row(TRUNK, token) for token in encode(prompt.paragraph_prompt(paragraph))]
+        rows = rows_of(TRUNK, encode(prompt.paragraph_prompt(paragraph)), last_wanted=False)
         for branch, question in enumerate(questions):
             pieces = prompt.item_prompt(question.answer, question.text, question.reworded)
-            *tokens, last = (token for piece in pieces for token in encode(piece))
-            rows += [*(Row(branch, token) for token in tokens), Row(branch, last, wanted=True)]
+            rows += rows_of((branch,), [token for piece in pieces for token in encode(piece)])
         random = np.random.default_rng(seed)
         written: list[list[int]] = [[] for _ in questions]
         texts = [""] * len(questions)
         while rows:
             outputs = await tree.extend(rows)
-            branches, rows = [row.branch for row in rows if row.wanted], []
+            branches, rows = [row.branch[0] for row in rows if row.wanted], []
             for branch, best, scores in zip(branches, outputs["best"], outputs["best_scores"], strict=True):
                 in_key = "\n" not in texts[branch]
                 tokens = [_sample(best, scores, _KEY_TEMPERATURE if in_key else _WRONG_TEMPERATURE, random)]
@@ -62,7 +61,7 @@ class Writer:
                 written[branch] += tokens
                 text = texts[branch] = self._vocabulary.decode(written[branch])
                 if text.count("\n") < 2 and text.count(prompt.SEPARATOR) < POOL and len(written[branch]) < _MAX_TOKENS:
-                    rows += [*(Row(branch, token) for token in tokens[:-1]), Row(branch, tokens[-1], wanted=True)]
+                    rows += rows_of((branch,), tokens)
         return [parse_draft(text) for text in texts]
 
 

@@ -30,15 +30,11 @@ class Window:
 def windows(passage: str) -> list[Window]:
     """A paragraph each, with long paragraphs cut evenly and short ones joined."""
     groups: list[list[Span]] = []
-    for paragraph in _paragraphs(passage):
-        start, length = paragraph[0].start, paragraph[-1].end - paragraph[0].start
-        parts = -(-length // _WINDOW_CHARACTERS)
-        for _, grouped in groupby(paragraph, lambda span: (sum(span) // 2 - start) * parts // length):
-            part = list(grouped)
-            if groups and _belong_together(groups[-1], part):
-                groups[-1] += part
-            else:
-                groups.append(part)
+    for part in (part for paragraph in _paragraphs(passage) for part in _cut(paragraph)):
+        if groups and _belong_together(groups[-1], part):
+            groups[-1] += part
+        else:
+            groups.append(part)
     found = []
     for previous, group in zip([None, *groups], groups, strict=False):
         span = Span(group[0].start, group[-1].end)
@@ -83,6 +79,12 @@ def _paragraphs(passage: str) -> list[list[Span]]:
             paragraphs.append([])
         paragraphs[-1].append(sentence)
     return paragraphs
+
+
+def _cut(paragraph: list[Span]) -> list[list[Span]]:
+    start, length = paragraph[0].start, paragraph[-1].end - paragraph[0].start
+    parts = -(-length // _WINDOW_CHARACTERS)
+    return [list(part) for _, part in groupby(paragraph, lambda span: (sum(span) // 2 - start) * parts // length)]
 
 
 def _belong_together(first: list[Span], second: list[Span]) -> bool:

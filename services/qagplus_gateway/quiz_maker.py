@@ -159,7 +159,7 @@ class _QuizMaker:
         return (*self._settled, *(candidate for region in self._regions for candidate in region.accepted))
 
     def _quotas(self) -> list[int]:
-        """Shares out what is missing. A region gets one try, or two if the first gave nothing; more only if all need more."""
+        """Shares out what is missing. A region gets one try (two if it has nothing), and more only when all must."""
         weights = [region.weight for region in self._regions]
         for tries in range(1, _MOST_TRIES + 1):
             most = [

@@ -44,7 +44,7 @@ class Sampler:
     ) -> list[Pair]:
         random = np.random.default_rng(seed)
         steering, scores, tokens = await self.sample_priors(paragraph, count, random)
-        answers = _draw_answers(paragraph, scores, tokens, focus, avoid, random)
+        answers = draw_answers(paragraph, scores, tokens, focus, avoid, random)
         asked = await self.ask([(paragraph, answer) for answer in answers], steering[: len(answers)])
         sound = [
             (answer, question, score) for answer, (question, score) in zip(answers, asked, strict=True) if question
@@ -89,7 +89,7 @@ class Sampler:
         return questions
 
 
-def _draw_answers(
+def draw_answers(
     paragraph: str,
     scores: np.ndarray,
     tokens: list[Span],

@@ -51,7 +51,7 @@ def _ends_sentence(match: re.Match[str]) -> bool:
         return True
     if following[0].islower():
         return False
-    if match["stop"] != ".":
+    if match[0].rstrip() != ".":
         return True
     before = match.string[max(0, match.start() - 12) : match.start()]
     word = _LAST_WORD.findall(before)[0]

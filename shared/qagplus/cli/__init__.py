@@ -4,11 +4,12 @@ Each subcommand's module has `add_to(commands)`, and imports what it needs only 
 """
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
 
-from qagplus.cli import evaluate, export, generate, score, serve, train
+from qagplus.cli import cluster, evaluate, export, generate, score, serve, train
 from qagplus.errors import InvalidInputError, QagError
 
 
@@ -22,13 +23,16 @@ class _Version(argparse.Action):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="qagplus", description="Multiple-choice questions from a reading passage.")
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    parser.add_argument(
+        "--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help="show the version and exit"
+    )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (generate, export, score, serve, train, evaluate):
+    for module in (generate, export, score, serve, train, evaluate, cluster):
         module.add_to(commands)
     options = parser.parse_args(arguments)
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         return options.run(options) or 0
     except QagError as error:

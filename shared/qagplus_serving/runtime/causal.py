@@ -1,4 +1,4 @@
-"""Runs an exported decoder over a tree of texts: one shared start, then branches that cannot see one another."""
+"""Runs an exported decoder over a tree of texts, so that a start which several share is read once."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -8,29 +8,35 @@ import numpy as np
 from qagplus_serving.runtime.graph import PROBES
 from qagplus_serving.runtime.session import Arrays, Lane, LanedGraph
 
-TRUNK = -1
+Branch = tuple[int, ...]
+"""A path from the root. A branch continues the branches whose paths begin its own, and sees no other."""
+TRUNK: Branch = ()
 _CHUNK = 128
 """A long prompt goes in pieces, so that others' steps and cancellation need not wait for all of it."""
 
 
 @dataclass(frozen=True)
 class Row:
-    branch: int
+    branch: Branch
     token: int
     wanted: bool = False
-    """Whether to predict what follows this token."""
+    """Whether to return this token's state, and predict what follows it."""
     probe: int = 0
     """A next token whose log-probability to report."""
 
 
+def rows_of(branch: Branch, tokens: list[int], last_wanted: bool = True) -> list[Row]:
+    return [Row(branch, token, last_wanted and index == len(tokens)) for index, token in enumerate(tokens, 1)]
+
+
 class TextTree:
-    """One request's key-value cache. The trunk is read once, before any branch."""
+    """One request's key-value cache. A branch must be complete before those that continue it begin."""
 
     def __init__(self, graph: LanedGraph) -> None:
         self._graph = graph
         self._cache = graph.empty_cache(1)
-        self._branches = np.zeros(0, np.int64)
-        self._lengths: Counter[int] = Counter()
+        self._branches: list[Branch] = []
+        self._lengths: Counter[Branch] = Counter()
 
     async def extend(self, rows: list[Row]) -> Arrays:
         """Appends tokens to their branches; returns the graph's outputs for the wanted ones, in order."""
@@ -38,15 +44,15 @@ class TextTree:
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
     async def _step(self, rows: list[Row]) -> Arrays:
+        lineages = {row.branch: {row.branch[:depth] for depth in range(len(row.branch) + 1)} for row in rows}
         positions = []
         for row in rows:
-            positions.append(self._lengths[row.branch] + (self._lengths[TRUNK] if row.branch != TRUNK else 0))
+            positions.append(sum(self._lengths[branch] for branch in lineages[row.branch]))
             self._lengths[row.branch] += 1
-        branches = np.array([row.branch for row in rows])
-        self._branches = np.concatenate([self._branches, branches])
+            self._branches.append(row.branch)
+        related = {branch: [other in lineage for other in self._branches] for branch, lineage in lineages.items()}
         order = np.arange(len(self._branches))
-        related = (self._branches == TRUNK) | (self._branches == branches[:, None])
-        visible = related & (order <= order[-len(rows) :, None])
+        visible = np.array([related[row.branch] for row in rows]) & (order <= order[-len(rows) :, None])
         inputs = {
             "tokens": np.array([row.token for row in rows]),
             "positions": np.array(positions),

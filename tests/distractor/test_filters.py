@@ -1,0 +1,105 @@
+import pytest
+from hypothesis import given, strategies
+
+from qagplus_distractor import flaws, prompt
+from qagplus_distractor.forms import tidy
+from qagplus_distractor.pools import filtered_pool
+from qagplus_distractor.writer import Draft, parse_draft
+
+PARAGRAPH = "Keepers switched to kerosene because whale oil had tripled in price. The lenses had to be cleaned daily."
+QUESTION = "Why did the keepers switch to kerosene?"
+KEY = "Their old fuel had become far more expensive"
+SOUND = [
+    "The lenses were hard to keep clean",
+    "A new law limited the hunting of whales",
+    "Supply ships stopped carrying oil",
+]
+
+
+@pytest.mark.parametrize(
+    ("option", "reason"),
+    [
+        ("their old fuel had become far more expensive.", "duplicate"),
+        ("The lenses were hard to keep clean", "duplicate"),
+        ("Their old fuel had become far more dangerous", "bleu"),
+        ("Far more expensive", "overlap"),
+        ("Their old fuel was not far more expensive, it has not become so", "negated_key"),
+        ("To save money on glass", "grammar_cue"),
+        ("The keepers switched", "repeats_stem"),
+        ("None of the above", "names_other_options"),
+        ("The the lamps were (old", "debris"),
+        ("...", "shape"),
+    ],
+)
+def test_a_flawed_option_is_rejected_and_reported(option, reason):
+    pool = filtered_pool(PARAGRAPH, QUESTION, Draft(KEY, [*SOUND, option]))
+    assert list(pool.wrong) == SOUND
+    assert [each.reason for each in pool.rejected] == [reason]
+    assert [list(each.members) for each in pool.sets] == [[0, 1, 2]]
+
+
+def test_equal_amounts_are_duplicates():
+    assert flaws.wrong_flaw("How many clusters were found?", "Twelve", "12", []) == "duplicate"
+
+
+@pytest.mark.parametrize(
+    ("question", "reason"),
+    [
+        ("Why did he open the clock?", "unfocused_stem"),
+        ("What happened?", "unfocused_stem"),
+        ("Which fuel was not used by the keepers?", "negative_stem"),
+        ("Why did the <unk> keepers change fuel?", "debris"),
+        ("Why did Nora say that she could not wait?", None),
+    ],
+)
+def test_stems(question, reason):
+    assert flaws.stem_flaw(question) == reason
+
+
+@pytest.mark.parametrize(
+    ("key", "wrong", "reason"),
+    [
+        (KEY, ["It smoked", "It leaked", "It smelled"], "longest_key"),
+        ("In 1870", ["At night", "In winter", "At Easter"], "type_cue"),
+        ("Kerosene", ["Paraffin", "Charcoal", "Beeswax"], "lone_match"),
+        ("Large red cups", ["Small red cups", "Large blue cups", "Large red bowls"], "convergence"),
+    ],
+)
+def test_sets_that_give_the_key_away(key, wrong, reason):
+    assert flaws.set_flaw(PARAGRAPH, key, wrong) == reason
+
+
+def test_a_key_that_stands_in_the_question_rejects_the_item():
+    pool = filtered_pool(PARAGRAPH, QUESTION, Draft("Kerosene", SOUND))
+    assert (pool.key, list(pool.sets), pool.rejected[0].reason) == ("", [], "key_in_stem")
+
+
+def test_tidy():
+    assert [tidy(text) for text in (" peat  fires.", "at 6 p.m.", "pH levels", "a fire")] == [
+        "Peat fires",
+        "At 6 p.m.",
+        "pH levels",
+        "A fire",
+    ]
+
+
+options = strategies.text("ab é'", min_size=1).map(str.strip).filter(bool)
+
+
+@given(options, strategies.lists(options, min_size=1, max_size=5), strategies.integers(0, 200))
+def test_what_the_writer_learns_parses_back_and_a_cut_off_option_is_dropped(key, wrong, cut):
+    text = prompt.key_line(key) + prompt.wrong_line(wrong)
+    assert parse_draft(text) == Draft(key, wrong)
+    partial = parse_draft(text[:cut])
+    assert partial.wrong == wrong[: len(partial.wrong)]
+
+
+@given(
+    strategies.lists(
+        strategies.text(max_size=6) | strategies.sampled_from(["\n", "\nWrong:", ";", " 12", "<|im_end|>"])
+    ).map("".join)
+)
+def test_no_output_of_the_writer_crashes_the_filters(text):
+    pool = filtered_pool(PARAGRAPH, QUESTION, parse_draft(text))
+    assert all(option.strip() and "<|" not in option for option in pool.wrong)
+    assert pool.key or pool.rejected

@@ -1,0 +1,49 @@
+import asyncio
+
+import numpy as np
+import pytest
+import torch
+from transformers import AutoModelForCausalLM
+
+from qagplus_serving.runtime.causal import TRUNK, Row, TextTree
+from qagplus_serving.runtime.checkpoint import Adapter, Checkpoint
+from qagplus_serving.runtime.export_causal import export_causal
+from qagplus_serving.runtime.session import Hardware, LanedGraph
+from tests.tiny import add_adapter
+
+TRUNK_TOKENS = list(range(20, 220))
+BRANCHES = [[5, 6, 7, 8], [300, 301, 302, 303]]
+PROBE = 42
+
+
+def graph_for(tiny, folder, precision):
+    export_causal(Checkpoint(str(tiny.decoder)), Adapter(tiny.writer, "lora_a").weights(), folder, precision)
+    return LanedGraph(folder / "decoder.onnx", Hardware("cpu", 2))
+
+
+async def stepwise(graph, trunk):
+    tree = TextTree(graph)
+    await tree.extend([Row(TRUNK, token) for token in trunk])
+    steps = zip(*BRANCHES, strict=True)
+    rows = [[Row((branch,), token, True, PROBE) for branch, token in enumerate(step)] for step in steps]
+    return np.array([(await tree.extend(step))["probed"][:, 0] for step in rows]).T
+
+
+@pytest.mark.parametrize(("precision", "tolerance"), [("float32", 1e-3), ("int8", 0.25)])
+def test_each_branch_matches_torch_on_its_own_text(tiny, tmp_path, precision, tolerance):
+    model = add_adapter(AutoModelForCausalLM.from_pretrained(tiny.decoder), Adapter(tiny.writer, "lora_a").weights())
+    with torch.no_grad():
+        logits = model(torch.tensor([TRUNK_TOKENS + branch for branch in BRANCHES])).logits
+    actual = asyncio.run(stepwise(graph_for(tiny, tmp_path, precision), TRUNK_TOKENS))
+    np.testing.assert_allclose(actual, logits.log_softmax(-1)[:, -4:, PROBE], atol=tolerance)
+
+
+def test_a_result_does_not_depend_on_what_shares_its_batch(tiny, tmp_path):
+    graph, trunks = graph_for(tiny, tmp_path, "int8"), [TRUNK_TOKENS[:length] for length in range(1, 200, 19)]
+
+    async def both():
+        return [await stepwise(graph, trunk) for trunk in trunks], await asyncio.gather(
+            *(stepwise(graph, t) for t in trunks)
+        )
+
+    np.testing.assert_array_equal(*asyncio.run(both()))
