@@ -32,8 +32,16 @@ class GatewayService(Service, quiz_pb2_grpc.QuizServiceServicer, scorer_pb2_grpc
 
     async def start(self, gate: Gate) -> None:
         """The gateway is ready whether or not the models are, so that it can say which service is down."""
+        if self.settings.http_port >= 0:
+            # Imported here because `qagplus generate` starts a gateway with no page.
+            from qagplus_gateway.web.server import PageServer
+
+            self._page = PageServer(self.settings, gate, self._backends)
+            self.page_url = await self._page.start()
 
     async def stop(self) -> None:
+        if self.page_url:
+            await self._page.stop()
         await self._backends.close()
 
     async def models(self) -> list[info_pb2.Model]:

@@ -1,0 +1,1 @@
+"""The gateway's web page, and the HTTP calls behind it."""
