@@ -25,39 +25,34 @@ from qagplus_serving.gate import current_call
 Result = TypeVar("Result")
 _PATIENCE_SECONDS = 60
 """An admitted quiz waits this long for a busy service, rather than lose the work already done."""
+_REOPEN_SECONDS = 1
 
 
 class Backends:
     def __init__(self, settings: ServerSettings) -> None:
-        self._channels = {
-            service: grpc.aio.insecure_channel(getattr(settings, f"{service}_address"), CHANNEL_OPTIONS)
-            for service in MODEL_SERVICES
-        }
-        self._generator = generator_pb2_grpc.GeneratorServiceStub(self._channels["generator"])
-        self._distractor = distractor_pb2_grpc.DistractorServiceStub(self._channels["distractor"])
-        self._scorer = scorer_pb2_grpc.ScorerServiceStub(self._channels["scorer"])
+        self._all = [_Backend(service, getattr(settings, f"{service}_address")) for service in MODEL_SERVICES]
+        self._generator, self._distractor, self._scorer = self._all
 
     async def pairs(self, request: generator_pb2.GeneratePairsRequest) -> generator_pb2.GeneratePairsResponse:
-        return await _call("generator", self._generator.GeneratePairs, request)
+        return await self._generator.call(generator_pb2_grpc.GeneratorServiceStub, "GeneratePairs", request)
 
     async def options(self, request: distractor_pb2.WriteOptionsRequest) -> distractor_pb2.WriteOptionsResponse:
-        return await _call("distractor", self._distractor.WriteOptions, request)
+        return await self._distractor.call(distractor_pb2_grpc.DistractorServiceStub, "WriteOptions", request)
 
     async def score(self, request: scorer_pb2.ScoreRequest) -> scorer_pb2.ScoreResponse:
-        return await _call("scorer", self._scorer.Score, request)
+        return await self._scorer.call(scorer_pb2_grpc.ScorerServiceStub, "Score", request)
 
     async def judge(self, request: scorer_pb2.JudgeRequest) -> scorer_pb2.JudgeResponse:
-        return await _call("scorer", self._scorer.Judge, request)
+        return await self._scorer.call(scorer_pb2_grpc.ScorerServiceStub, "Judge", request)
 
     async def models(self) -> list[info_pb2.Model]:
         answers = await together(
-            _call(service, info_pb2_grpc.InfoServiceStub(channel).Info, info_pb2.InfoRequest())
-            for service, channel in self._channels.items()
+            backend.call(info_pb2_grpc.InfoServiceStub, "Info", info_pb2.InfoRequest()) for backend in self._all
         )
         return [model for answer in answers for model in answer.models]
 
     async def close(self) -> None:
-        await together(channel.close() for channel in self._channels.values())
+        await together(backend.close() for backend in self._all)
 
 
 async def together(work: Iterable[Awaitable[Result]]) -> list[Result]:
@@ -70,13 +65,35 @@ async def together(work: Iterable[Awaitable[Result]]) -> list[Result]:
             task.cancel()
 
 
-async def _call(service: str, method: Any, request: Any) -> Any:
-    give_up = time.monotonic() + _PATIENCE_SECONDS
-    while True:
-        try:
-            with typed_errors(f"The {service} service"):
-                return await method(request, **current_call.get().onward())
-        except OverloadedError as error:
-            if time.monotonic() + error.retry_after > give_up:
-                raise
-            await asyncio.sleep(error.retry_after)
+class _Backend:
+    """The replicas of one service."""
+
+    def __init__(self, service: str, address: str) -> None:
+        self._peer, self._address = f"The {service} service", address
+        self._open()
+
+    async def call(self, stub: type, method: str, request: Any) -> Any:
+        give_up = time.monotonic() + _PATIENCE_SECONDS
+        while True:
+            channel = self._live_channel()
+            try:
+                with typed_errors(self._peer):
+                    return await getattr(stub(channel), method)(request, **current_call.get().onward())
+            except OverloadedError as error:
+                if time.monotonic() + error.retry_after > give_up:
+                    raise
+                await asyncio.sleep(error.retry_after)
+
+    async def close(self) -> None:
+        await self._channel.close()
+
+    def _open(self) -> None:
+        self._channel, self._opened = grpc.aio.insecure_channel(self._address, CHANNEL_OPTIONS), time.monotonic()
+
+    def _live_channel(self) -> grpc.aio.Channel:
+        # A service with no ready pod has no DNS name, and gRPC then waits up to two minutes between look-ups.
+        # Only a new channel asks at once. The old one closes itself when its last call lets go of it.
+        failing = self._channel.get_state() == grpc.ChannelConnectivity.TRANSIENT_FAILURE
+        if failing and time.monotonic() - self._opened > _REOPEN_SECONDS:
+            self._open()
+        return self._channel

@@ -35,6 +35,8 @@ CHANNEL_OPTIONS: list[tuple[str, Any]] = [
     ("grpc.dns_min_time_between_resolutions_ms", 1_000),
     ("grpc.initial_reconnect_backoff_ms", 200),
     ("grpc.max_reconnect_backoff_ms", 1_000),
+    # Despite its name, how long to wait for an address that never answers, as a lost node's does.
+    ("grpc.min_reconnect_backoff_ms", 5_000),
     ("grpc.keepalive_time_ms", 20_000),
     ("grpc.http2.max_pings_without_data", 0),
     ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
@@ -42,7 +44,9 @@ CHANNEL_OPTIONS: list[tuple[str, Any]] = [
     # A proxy set for the web must not be handed passages.
     ("grpc.enable_http_proxy", 0),
 ]
-_ERRORS = {kind.status: kind for kind in errors.QagError.__subclasses__()}
+_ERRORS = {
+    kind.status: kind for kind in (errors.InvalidInputError, errors.UnavailableError, errors.UnauthenticatedError)
+}
 
 
 @contextmanager
@@ -69,6 +73,8 @@ def _typed(error: Any, peer: str) -> errors.QagError:
         return errors.UnavailableError(f"{peer} is not reachable, or not ready")
     if error.code() == grpc.StatusCode.DEADLINE_EXCEEDED:
         return errors.DeadlineError(f"{peer} did not answer before the deadline")
+    if error.code() == grpc.StatusCode.UNIMPLEMENTED:
+        return errors.QagError(f"{peer} does not offer this call; is the address that of another service?")
     if error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED:
         retry = error_details_pb2.RetryInfo()
         if any(detail.Unpack(retry) for detail in (_status(error) or status_pb2.Status()).details):

@@ -1,6 +1,7 @@
 """Typed clients for the gateway, blocking and async. Failures are raised as `qagplus.errors`."""
 
-from collections.abc import AsyncIterator, Generator, Iterable, Sequence
+import time
+from collections.abc import AsyncGenerator, Generator, Iterable, Sequence
 from itertools import count as count_from
 from typing import Any, Literal, Self
 
@@ -8,7 +9,7 @@ import grpc
 
 from qagplus.channel import CHANNEL_OPTIONS, is_connection_failure, typed_errors
 from qagplus.errors import InvalidInputError, UnavailableError
-from qagplus.settings import PORTS
+from qagplus.settings import PORTS, check_token
 from qagplus.v1 import common_pb2, info_pb2, info_pb2_grpc, quiz_pb2, quiz_pb2_grpc, scorer_pb2, scorer_pb2_grpc
 from qagplus.v1.common_pb2 import Item, Quiz
 from qagplus.v1.quiz_pb2 import StreamQuizResponse
@@ -29,12 +30,17 @@ class _BaseClient:
         timeout: float = 3600.0,
     ) -> None:
         """`credentials` turns on TLS, as in `grpc.ssl_channel_credentials()`. `timeout` is each call's, in seconds."""
+        if token:
+            check_token(token)
         if credentials:
             self._channel = self._grpc.secure_channel(address, credentials, CHANNEL_OPTIONS)
         else:
             self._channel = self._grpc.insecure_channel(address, CHANNEL_OPTIONS)
         self._peer = f"The server at {address}"
-        self._call = {"timeout": timeout, "metadata": (("authorization", f"Bearer {token}"),) if token else ()}
+        self._call: dict[str, Any] = {
+            "timeout": timeout,
+            "metadata": (("authorization", f"Bearer {token}"),) if token else (),
+        }
         self._quiz: Any = quiz_pb2_grpc.QuizServiceStub(self._channel)
         self._scorer: Any = scorer_pb2_grpc.ScorerServiceStub(self._channel)
         self._info: Any = info_pb2_grpc.InfoServiceStub(self._channel)
@@ -68,10 +74,10 @@ class Client(_BaseClient):
     ) -> Generator[StreamQuizResponse, None, None]:
         """The same quiz as it is written. Closing the iterator stops the work."""
         request = quiz_request(quiz_pb2.StreamQuizRequest, passage, count, difficulty, seed, avoid)
-        replay = _Replay()
+        replay = _Replay(self._call)
         with typed_errors(self._peer):
             while True:
-                call = self._quiz.StreamQuiz(request, **self._call)
+                call = self._quiz.StreamQuiz(request, **replay.call_arguments())
                 try:
                     yield from filter(replay.is_new, call)
                     return
@@ -82,7 +88,7 @@ class Client(_BaseClient):
 
     def score(self, passage: str, question: str, options: Sequence[str]) -> list[float]:
         """How likely the answer model is to pick each option. With an empty passage, it guesses."""
-        request = scorer_pb2.ScoreRequest(passage=passage, question=question, options=options)
+        request = _score_request(passage, question, options)
         with typed_errors(self._peer):
             return list(self._scorer.Score(request, **self._call).probabilities)
 
@@ -126,12 +132,12 @@ class AsyncClient(_BaseClient):
         difficulty: Difficulty = "medium",
         seed: int = 0,
         avoid: Iterable[Item] = (),
-    ) -> AsyncIterator[StreamQuizResponse]:
+    ) -> AsyncGenerator[StreamQuizResponse, None]:
         request = quiz_request(quiz_pb2.StreamQuizRequest, passage, count, difficulty, seed, avoid)
-        replay = _Replay()
+        replay = _Replay(self._call)
         with typed_errors(self._peer):
             while True:
-                call = self._quiz.StreamQuiz(request, **self._call)
+                call = self._quiz.StreamQuiz(request, **replay.call_arguments())
                 try:
                     async for event in call:
                         if replay.is_new(event):
@@ -143,7 +149,7 @@ class AsyncClient(_BaseClient):
                     call.cancel()
 
     async def score(self, passage: str, question: str, options: Sequence[str]) -> list[float]:
-        request = scorer_pb2.ScoreRequest(passage=passage, question=question, options=options)
+        request = _score_request(passage, question, options)
         with typed_errors(self._peer):
             return list((await self._scorer.Score(request, **self._call)).probabilities)
 
@@ -182,13 +188,27 @@ def add_event(quiz: Quiz, event: StreamQuizResponse) -> None:
         quiz.shortfall = event.shortfall
 
 
+def _score_request(passage: str, question: str, options: Sequence[str]) -> scorer_pb2.ScoreRequest:
+    if isinstance(options, str):
+        raise InvalidInputError("The options must be a list of texts, not one text")
+    try:
+        return scorer_pb2.ScoreRequest(passage=passage, question=question, options=options)
+    except ValueError as error:
+        raise InvalidInputError("The passage, question and options must be valid Unicode") from error
+
+
 class _Replay:
     """gRPC does not retry a stream that has begun. Quizzes are repeatable, so we ask again and skip what we have."""
 
-    def __init__(self) -> None:
+    def __init__(self, call: dict[str, Any]) -> None:
+        self._call, self._started = call, time.monotonic()
         self._events: list[StreamQuizResponse] = []
         self._position = count_from()
         self._restarts = 0
+
+    def call_arguments(self) -> dict[str, Any]:
+        """One deadline spans every attempt."""
+        return self._call | {"timeout": self._call["timeout"] - (time.monotonic() - self._started)}
 
     def is_new(self, event: StreamQuizResponse) -> bool:
         position = next(self._position)

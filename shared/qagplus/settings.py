@@ -1,6 +1,7 @@
 """The services, and the settings of a server. Each setting has a flag and a QAGPLUS_ environment variable."""
 
 import os
+import re
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -50,6 +51,13 @@ class ServerSettings:
         for name in ("port", "http_port", "metrics_port", "probe_port"):
             if not -(name == "http_port") <= (getattr(self, name) or 0) <= 65535:
                 raise InvalidInputError(f"The {name} setting must be from 0 to 65535")
+        for name in ("threads", "max_requests"):
+            if getattr(self, name) is not None and getattr(self, name) < 1:
+                raise InvalidInputError(f"The {name} setting must be at least 1")
+        if not 0 <= self.drain_seconds <= 86_400:
+            raise InvalidInputError("The drain_seconds setting must be from 0 to 86400")
+        if self.token is not None:
+            check_token(self.token)
 
     @classmethod
     def load(cls, **flags: Any) -> "ServerSettings":
@@ -67,6 +75,12 @@ class ServerSettings:
 
     def as_environment(self) -> dict[str, str]:
         return {variable(name): "" if value is None else str(value) for name, value in vars(self).items()}
+
+
+def check_token(token: str) -> None:
+    """A blank token would leave the gateway open, and no header can carry other characters."""
+    if not re.fullmatch(r"[!-~]+( +[!-~]+)*", token):
+        raise InvalidInputError("The token must be one line of printable ASCII characters")
 
 
 def variable(setting: str) -> str:

@@ -45,7 +45,8 @@ class Batcher(Generic[Work, Result]):
             metrics.BATCH_TOKENS.observe(sum(entry.tokens for entry in batch))
             try:
                 results = await asyncio.wrap_future(MODEL_THREAD.submit(self._run, [entry.work for entry in batch]))
-                for entry, result in zip(batch, results, strict=True):
+                # Checks the count first: with a result missing, a caller could be given another's.
+                for entry, result in list(zip(batch, results, strict=True)):
                     if not entry.result.done():
                         entry.result.set_result(result)
             except Exception as error:

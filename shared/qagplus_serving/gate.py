@@ -42,6 +42,7 @@ current_call: ContextVar[Call] = ContextVar("current_call")
 class Gate:
     def __init__(self, service: str, max_requests: int, token: str | None = None) -> None:
         self.ready = False
+        self.arrivals = 0
         self._service, self._max_requests, self._token = service, max_requests, token
         self._admitted = 0
         self._typical_seconds = 2.0
@@ -57,10 +58,12 @@ class Gate:
         self, method: str, headers: Mapping[str, str], seconds: float | None = None, counted: bool = True
     ) -> Iterator[None]:
         """Runs one request, or refuses it at once. Whatever goes wrong inside comes out as a QagError."""
+        self.arrivals += 1
         given = headers.get(REQUEST_ID_KEY, "")
         request_id = given if re.fullmatch(r"[\w.-]{1,64}", given, re.ASCII) else uuid.uuid4().hex[:16]
         started, code = time.monotonic(), "OK"
-        current_call.set(Call(request_id, started + min(seconds or _DEFAULT_SECONDS, 24 * _DEFAULT_SECONDS)))
+        seconds = _DEFAULT_SECONDS if seconds is None else min(seconds, 24 * _DEFAULT_SECONDS)
+        current_call.set(Call(request_id, started + seconds))
         fields: dict[str, Any] = {"request_id": request_id, "method": method}
         quiet = {"record_exception": False, "set_status_on_exception": False}
         with tracer.start_as_current_span(method, propagate.extract(headers), SpanKind.SERVER, fields, **quiet) as span:  # type: ignore[arg-type]

@@ -6,10 +6,11 @@ from datetime import timedelta
 from typing import Any
 
 import grpc
+from google.protobuf.message import DecodeError
 from google.rpc import error_details_pb2, status_pb2
 
 from qagplus.channel import STATUS_KEY
-from qagplus.errors import OverloadedError, QagError
+from qagplus.errors import InvalidInputError, OverloadedError, QagError
 from qagplus_serving.gate import Gate
 
 
@@ -24,22 +25,31 @@ class GateInterceptor(grpc.aio.ServerInterceptor):
             return handler
         method = details.method.rpartition("/")[2]
 
-        async def unary(request: Any, context: Any) -> Any:
-            async with self._admitted(method, context):
-                return await handler.unary_unary(request, context)
+        def parsed(request: bytes) -> Any:
+            """Called inside the gate, so that a refused request is never parsed."""
+            try:
+                return handler.request_deserializer(request)
+            except DecodeError as error:
+                raise InvalidInputError("The request is malformed, or its text is not UTF-8") from error
 
-        async def stream(request: Any, context: Any) -> None:
-            async with self._admitted(method, context), aclosing(handler.unary_stream(request, context)) as responses:
+        async def unary(request: bytes, context: Any) -> Any:
+            async with self._admitted(method, context):
+                return await handler.unary_unary(parsed(request), context)
+
+        async def stream(request: bytes, context: Any) -> None:
+            async with (
+                self._admitted(method, context),
+                aclosing(handler.unary_stream(parsed(request), context)) as responses,
+            ):
                 async for response in responses:
                     try:
                         await context.write(response)
                     except grpc.aio.BaseError:
                         return  # The caller has left.
 
-        codecs = (handler.request_deserializer, handler.response_serializer)
         if handler.response_streaming:
-            return grpc.unary_stream_rpc_method_handler(stream, *codecs)
-        return grpc.unary_unary_rpc_method_handler(unary, *codecs)
+            return grpc.unary_stream_rpc_method_handler(stream, response_serializer=handler.response_serializer)
+        return grpc.unary_unary_rpc_method_handler(unary, response_serializer=handler.response_serializer)
 
     @asynccontextmanager
     async def _admitted(self, method: str, context: Any) -> AsyncIterator[None]:

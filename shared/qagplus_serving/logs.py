@@ -22,6 +22,9 @@ class _JsonFormatter(logging.Formatter):
             **getattr(record, "fields", {}),
         }
         if record.exc_info and record.exc_info[0]:
+            if record.name != log.name:
+                # Libraries quote the exception, or a call's arguments, in their own message.
+                entry["message"] = f"error in {record.name}"
             entry["error"] = record.exc_info[0].__name__
             entry["trace"] = [f"{frame.filename}:{frame.lineno}" for frame in traceback.extract_tb(record.exc_info[2])]
         return json.dumps(entry)

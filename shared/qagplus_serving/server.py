@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+import time
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
@@ -23,7 +24,7 @@ from qagplus_serving.interceptor import GateInterceptor
 from qagplus_serving.service import Service
 
 _STATE = health_pb2.HealthCheckResponse
-_OPTIONS = [
+SERVER_OPTIONS = [
     # Otherwise a second server would take a port that is in use, and half of its calls.
     ("grpc.so_reuseport", 0),
     ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
@@ -31,6 +32,9 @@ _OPTIONS = [
     ("grpc.max_connection_age_ms", 5_000),
     ("grpc.http2.min_ping_interval_without_data_ms", 10_000),
 ]
+_QUIET_SECONDS = 0.5
+_MOST_NOTICE_SECONDS = 6.0
+"""By then, even a client that does not watch health has had its connection retired."""
 
 
 class _Info(info_pb2_grpc.InfoServiceServicer):
@@ -63,7 +67,7 @@ async def _serve(service: Service, on_ready: Callable[[str], None]) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, on_signal)
 
-    server = grpc.aio.server(interceptors=[GateInterceptor(gate)], options=_OPTIONS)
+    server = grpc.aio.server(interceptors=[GateInterceptor(gate)], options=SERVER_OPTIONS)
     names = [*service.register(server), "qagplus.v1.InfoService"]
     info_pb2_grpc.add_InfoServiceServicer_to_server(_Info(service), server)
     reflection.enable_server_reflection([*names, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
@@ -77,31 +81,42 @@ async def _serve(service: Service, on_ready: Callable[[str], None]) -> None:
     await report(_STATE.NOT_SERVING)
     port = PORTS[service.name] if settings.port is None else settings.port
     address = _bind(server, settings.host, port, _credentials(settings) if public else None)
-    servers = [server]
+    servers, bound = [server], {"address": address}
     if settings.probe_port is not None:
-        servers.append(grpc.aio.server(options=_OPTIONS))
-        _bind(servers[1], settings.host, settings.probe_port, None)
+        servers.append(grpc.aio.server(options=SERVER_OPTIONS))
+        bound["probe_address"] = _bind(servers[1], settings.host, settings.probe_port, None)
     if settings.metrics_port is not None:
-        prometheus_client.start_http_server(settings.metrics_port, settings.host)
+        bound["metrics_address"] = _serve_metrics(settings.host, settings.metrics_port)
     grace = 0.0
     try:
         for each in servers:
             health_pb2_grpc.add_HealthServicer_to_server(checks, each)
             await each.start()
+        logs.log.info("loading", extra={"fields": bound})
         await service.start(gate)
         gate.ready = True
         await report(_STATE.SERVING)
         logs.log.info("ready", extra={"fields": {"address": address}})
         on_ready(address)
         await stopping.wait()
-        logs.log.info("draining")
+        give_up = time.monotonic() + settings.drain_seconds
         await report(_STATE.NOT_SERVING)
-        grace = settings.drain_seconds
+        logs.log.info("draining")
+        await _until_quiet(gate, min(settings.drain_seconds, _MOST_NOTICE_SECONDS))
+        grace = max(give_up - time.monotonic(), 0)
     finally:
         await server.stop(grace)
         await service.stop()
         for probe_server in servers[1:]:
             await probe_server.stop(0)
+
+
+async def _until_quiet(gate: Gate, seconds: float) -> None:
+    """Serves on until clients have turned away. gRPC cancels a call that arrives as it stops, and none retries that."""
+    give_up, seen = time.monotonic() + seconds, -1
+    while gate.arrivals != seen and time.monotonic() < give_up:
+        seen = gate.arrivals
+        await asyncio.sleep(_QUIET_SECONDS)
 
 
 def _credentials(settings: ServerSettings) -> grpc.ServerCredentials | None:
@@ -111,12 +126,22 @@ def _credentials(settings: ServerSettings) -> grpc.ServerCredentials | None:
 
 
 def _bind(server: grpc.aio.Server, host: str, port: int, credentials: grpc.ServerCredentials | None) -> str:
-    host = f"[{host}]" if ":" in host else host
-    wanted = f"{host}:{port}"
+    wanted = _address(host, port)
     try:
-        return (
-            f"{host}:{server.add_secure_port(wanted, credentials) if credentials else server.add_insecure_port(wanted)}"
-        )
+        port = server.add_secure_port(wanted, credentials) if credentials else server.add_insecure_port(wanted)
     except RuntimeError as error:
         cause = "is the port in use, or the certificate unreadable?" if credentials else "is the port in use?"
         raise QagError(f"Cannot listen on {wanted}: {cause}") from error
+    return _address(host, port)
+
+
+def _serve_metrics(host: str, port: int) -> str:
+    try:
+        server, _ = prometheus_client.start_http_server(port, host)
+    except OSError as error:
+        raise QagError(f"Cannot listen on {_address(host, port)}: is the port in use?") from error
+    return _address(host, server.server_port)
+
+
+def _address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
