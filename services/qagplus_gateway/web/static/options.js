@@ -14,10 +14,10 @@ export function optionList(item, chosen) {
       element(
         "span",
         { className: "grow" },
+        (option.correct || mistake) && element("span", { className: "tag" }, mistake ? "Your choice" : "Answer"),
         element("span", { className: "wording" }, option.text),
         explained && option.explanation && element("span", { className: "reason" }, option.explanation),
       ),
-      (option.correct || mistake) && element("span", { className: "tag" }, mistake ? "Your choice" : "Answer"),
     );
   });
   return element("ol", { className: "options" }, rows);

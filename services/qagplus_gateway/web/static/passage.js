@@ -20,8 +20,10 @@ export function drawPassage(passage) {
     if (text.trim()) paragraphs.push({ text, start, end, node: pane.appendChild(element("p", {}, text)) });
     start = end + 1;
   }
-  pane.scrollTop = 0;
+  rewindPassage();
 }
+
+export const rewindPassage = () => pane.scrollTo(0, 0);
 
 const within = (span) => paragraphs.filter(({ start, end }) => span && start < span.end && span.start < end);
 

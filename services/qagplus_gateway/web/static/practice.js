@@ -2,7 +2,7 @@
 
 import { button, byId, element, letter } from "./dom.js";
 import { optionList } from "./options.js";
-import { markEvidence } from "./passage.js";
+import { markEvidence, rewindPassage } from "./passage.js";
 import { keptItems } from "./quiz.js";
 import { isRight, scoreCard } from "./score.js";
 import { save, state, update } from "./store.js";
@@ -30,6 +30,7 @@ export function drawPractice() {
   const item = round.items[round.at];
   const chosen = round.answers[round.at];
   markEvidence(chosen === undefined ? null : item.evidence);
+  if (!round.answers.length) rewindPassage();
   if (!item) {
     const again = (these) => advance({ practice: newRound(structuredClone(these), basis) });
     view.replaceChildren(heading("Your score"), scoreCard(round, again, () => again(items)));
