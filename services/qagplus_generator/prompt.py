@@ -8,23 +8,24 @@ from anyascii import anyascii
 from qagplus.sentences import Span, sentence_spans
 
 MAX_ANSWER_TOKENS = 28
-_LEAD_IN_CHARACTERS = 200
+_CHARACTERS_BEFORE = 700
+_CHARACTERS_AFTER = 150
 
 
 def question_prompt(paragraph: str, answer: Span) -> str:
-    """The answer's sentence, after the ones that its pronouns are likely to point to."""
-    sentences = sentence_spans(paragraph)
-    own = [index for index, sentence in enumerate(sentences) if sentence.overlaps(answer)]
-    first = max(own[0] - 1, 0)
-    while first and sentences[own[0]].start - sentences[first - 1].start <= _LEAD_IN_CHARACTERS:
-        first -= 1
-    before, after = paragraph[sentences[first].start : answer.start], paragraph[answer.end : sentences[own[-1]].end]
+    """The paragraph with the answer marked. Shown less than its examples draw on, the decoder learns to invent names."""
+    near = [
+        sentence
+        for sentence in sentence_spans(paragraph)
+        if sentence.overlaps(Span(answer.start - _CHARACTERS_BEFORE, answer.end + _CHARACTERS_AFTER))
+    ]
+    before, after = paragraph[near[0].start : answer.start], paragraph[answer.end : near[-1].end]
     text = answer.of(paragraph)
     return anyascii(f"{before}* {text} *{after} Write a question whose answer is: {text}")
 
 
 def answer_prompt(paragraph: str, question: str) -> str:
-    return anyascii(f"Read this and answer the question. {paragraph} Question: {question}")
+    return anyascii(f"Extract the answer to the question from the following context. Question: {question} Context: {paragraph}")
 
 
 def restore_spelling(text: str, paragraph: str) -> str:

@@ -57,7 +57,12 @@ class AdaptedLinear(nn.Module):
 
 
 def adapt(model: nn.Module, rank_of: Callable[[str], int]) -> None:
-    """Freezes `model` and gives each linear layer an adapter of the rank that its name calls for."""
+    """Freezes `model` and gives each linear layer an adapter of the rank that its name calls for.
+
+    The output layer is left as it is. Its gradient is one large number and thousands of tiny ones, which int8 would
+    round to zero, so that nothing would keep unlikely tokens unlikely.
+    """
     model.requires_grad_(False)
     for name in [name for name, layer in model.named_modules() if isinstance(layer, nn.Linear)]:
-        model.set_submodule(name, AdaptedLinear(model.get_submodule(name), rank_of(name)))
+        if name != "lm_head":
+            model.set_submodule(name, AdaptedLinear(model.get_submodule(name), rank_of(name)))

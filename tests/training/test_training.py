@@ -7,7 +7,7 @@ from safetensors.torch import load_file
 
 from qagplus.cli import main
 from qagplus.errors import InvalidInputError
-from qagplus_training.adapters import AdaptedLinear
+from qagplus_training.adapters import AdaptedLinear, adapt
 from qagplus_training.datasets import paragraph_id, read_paragraphs
 from qagplus_training.loop import fit
 from qagplus_training.settings import TrainingSettings
@@ -85,3 +85,17 @@ def test_the_int8_layer_matches_the_float_one_forwards_and_backwards():
         results.append((output.detach(), copy.grad))
     for exact, quantized in zip(*results, strict=True):
         assert (exact - quantized).norm() < 0.02 * exact.norm()
+
+
+def test_the_output_layer_keeps_its_small_gradients():
+    model = torch.nn.ModuleDict({"body": torch.nn.Linear(64, 64), "lm_head": torch.nn.Linear(64, 2000, bias=False)})
+    hidden = torch.randn(1, 64, requires_grad=True)
+
+    def gradient():
+        loss = torch.nn.functional.cross_entropy(model["lm_head"](hidden).float(), torch.tensor([0]))
+        return torch.autograd.grad(loss, hidden)[0]
+
+    exact = gradient()
+    adapt(model, lambda name: 2)
+    assert isinstance(model["body"], AdaptedLinear)
+    torch.testing.assert_close(gradient(), exact)

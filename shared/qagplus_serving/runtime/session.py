@@ -31,6 +31,8 @@ def open_session(model: Path | bytes, hardware: Hardware) -> onnxruntime.Inferen
     options.enable_mem_pattern = False
     options.log_severity_level = 4
     provider = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}[hardware.device]
+    if hardware.device == "cuda":
+        onnxruntime.preload_dlls()  # Finds CUDA and cuDNN where pip puts them.
     session = onnxruntime.InferenceSession(model, options, providers=[provider], enable_fallback=False)
     # Asked for a GPU that is not there, ONNX Runtime carries on with the CPU.
     if provider not in session.get_providers():
