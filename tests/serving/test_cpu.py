@@ -1,8 +1,10 @@
 import os
 
 import pytest
+from onnx.parser import parse_model
 
 from qagplus_serving.cpu import cpu_limit
+from qagplus_serving.runtime.session import Hardware, open_session
 
 
 def version_1(quota):
@@ -33,3 +35,10 @@ def test_threads_follow_the_quota_within_the_cores(files, threads, tmp_path, mon
 
 def test_a_model_is_loaded_with_that_many_threads(distractor):
     assert distractor.logged(message="load")["threads"] == cpu_limit()
+
+
+def test_a_session_keeps_to_its_threads_and_does_not_spin():
+    model = parse_model('<ir_version: 10, opset_import: ["": 21]> same (float[1] x) => (float[1] y) {y = Identity(x)}')
+    options = open_session(model.SerializeToString(), Hardware("cpu", 3)).get_session_options()
+    assert options.intra_op_num_threads == 3
+    assert options.get_session_config_entry("session.intra_op.allow_spinning") == "0"
