@@ -45,7 +45,14 @@ def tiny(tmp_path_factory):
         arguments = ["train", model, data, "-o", root / model, "--backbone", backbone, "--epochs", 40, "--rate", 5]
         assert main(list(map(str, arguments))) == 0
     adapters = {model: root / model / "adapter.safetensors" for model in ("generator", "writer")}
+    labels = root / "labels.jsonl"
+    labels.write_text("\n".join(map(json.dumps, tiny.labelled_items())))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("QAGPLUS_CACHE", str(root / "cache"))
+        assert main(["train", "critic", str(labels), "-o", str(root), "--backbone", str(decoder)]) == 0
+    adapters["critic"] = root / "critic.safetensors"
     environment = {
+        "QAGPLUS_CRITIC": str(adapters["critic"]),
         "QAGPLUS_CACHE": str(root / "cache"),
         "QAGPLUS_GENERATOR_ADAPTER": str(adapters["generator"]),
         "QAGPLUS_WRITER_ADAPTER": str(adapters["writer"]),

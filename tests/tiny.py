@@ -20,6 +20,22 @@ ITEM = {
 }
 
 
+def labelled_items():
+    """Every other item is flawed throughout, and its flaws all say "zzz"."""
+    for index in range(24):
+        mark, flawed = " zzz" * (index % 2), index % 2
+        yield {
+            "text": f"text {index}",
+            "paragraph": f"{PARAGRAPH} Hive {index}.",
+            "question": f"Why do bees{mark} carry nectar{mark}?",
+            "key": f"For food{mark}",
+            "wrong": [f"For wax{mark}", "To feed in winter"],
+            "question_label": "bad" if flawed else "good",
+            "key_label": "wrong" if flawed else "good",
+            "wrong_labels": ["silly" if flawed else "good", "right"],
+        }
+
+
 def _save(model, folder):
     tokenizer = Tokenizer(models.BPE())
     tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.ByteLevel(add_prefix_space=False), decoders.ByteLevel()

@@ -50,15 +50,16 @@ class ToyWriter:
     async def warm_up(self):
         pass
 
-    async def write(self, paragraph, questions, seed):
-        from qagplus_distractor.writer import Draft
+    async def drafts(self, paragraph, questions, seed, best):
+        from qagplus_distractor.drafting import ReviewedDraft
 
         for step in range(STEPS):
             await self._batcher.submit(step, len(questions))
         chooser = random.Random(seed)
+        pools = [dict.fromkeys((f"The word {word}" for word in chooser.sample(WRONG, 5)), 1.0) for _ in questions]
         return [
-            Draft(f"The word {each.answer}s", [f"The word {word}" for word in chooser.sample(WRONG, 5)])
-            for each in questions
+            ReviewedDraft(1.0, f"The word {each.answer}s", 1.0, pool)
+            for each, pool in zip(questions, pools, strict=True)
         ]
 
 
@@ -78,7 +79,7 @@ def toy_service(name, settings):
     if name != "gateway":
         attribute, toy = {
             "generator": ("sampler", ToySampler),
-            "distractor": ("writer", ToyWriter),
+            "distractor": ("drafter", ToyWriter),
             "scorer": ("reader", ToyReader),
         }[name]
         service.prepare = lambda: ExportedModel(Path(), f"toy-{name}", "", "int8")

@@ -56,7 +56,8 @@ def answered(client: Client, items: Sequence[KeyedItem], with_passage: bool = Tr
     """For each item, whether the answer model picks its key."""
 
     def outcome(item: KeyedItem) -> float:
-        return credit(client.score(item.passage if with_passage else "", item.question, item.options), item.key)
+        answer = client.score(item.passage if with_passage else "", item.question, item.options)
+        return credit(answer.probabilities, item.key)
 
     with ThreadPoolExecutor(4) as pool:
         return list(tqdm(pool.map(outcome, items), "Answering", len(items), leave=False, disable=None))

@@ -1,33 +1,44 @@
 """Filters a draft into a pool, and ranks the sets of three that can be drawn from it."""
 
 from itertools import combinations
-from math import log
+from math import exp, log, prod
 from statistics import fmean
 
 from qagplus.v1.distractor_pb2 import OptionPool
 from qagplus.words import presence, similarity
 from qagplus_distractor import flaws
-from qagplus_distractor.forms import tidy
-from qagplus_distractor.writer import Draft
+from qagplus_distractor.drafting import ReviewedDraft
+
+SOUND_KEY = 0.4
+SOUND_OPTION = 0.35
+_MISMATCH_WEIGHT = 0.25
 
 
-def filtered_pool(paragraph: str, question: str, draft: Draft) -> OptionPool:
-    pool, key = OptionPool(), tidy(draft.key)
-    if flaw := flaws.key_flaw(question, key) if key else "malformed":
-        pool.rejected.add(text=key, reason=flaw)
+def filtered_pool(paragraph: str, question: str, draft: ReviewedDraft) -> OptionPool:
+    pool, key = OptionPool(question_soundness=draft.question_soundness, key_soundness=draft.key_soundness), draft.key
+    if draft.skipped:
+        pool.rejected.add(text=question, reason=draft.skipped)
+        return pool
+    flaw = flaws.key_flaw(question, key) if key else "malformed"
+    if flaw or draft.key_soundness < SOUND_KEY:
+        pool.rejected.add(text=key, reason=flaw or "unsound_key")
         return pool
     pool.key = key
-    for option in map(tidy, draft.wrong):
-        if flaw := flaws.wrong_flaw(question, key, option, list(pool.wrong)):
-            pool.rejected.add(text=option, reason=flaw)
+    # Soundest first, so that of two alike the better one stays.
+    for option, soundness in sorted(draft.wrong.items(), key=lambda entry: -entry[1]):
+        flaw = flaws.wrong_flaw(question, key, option, list(pool.wrong))
+        if flaw or soundness < SOUND_OPTION:
+            pool.rejected.add(text=option, reason=flaw or "unsound_option")
         else:
             pool.wrong.append(option)
-    sets = {members: [pool.wrong[index] for index in members] for members in combinations(range(len(pool.wrong)), 3)}
-    for members in sorted(sets, key=lambda members: _mismatch(paragraph, key, sets[members])):
-        if flaw := flaws.set_flaw(paragraph, key, sets[members]):
-            pool.rejected.add(text=" / ".join(sets[members]), reason=flaw)
+    for members in combinations(range(len(pool.wrong)), 3):
+        wrong = [pool.wrong[index] for index in members]
+        if flaw := flaws.set_flaw(paragraph, key, wrong):
+            pool.rejected.add(text=" / ".join(wrong), reason=flaw)
         else:
-            pool.sets.add(members=members)
+            matched = exp(-_MISMATCH_WEIGHT * _mismatch(paragraph, key, wrong))
+            pool.sets.add(members=members, soundness=matched * prod(draft.wrong[option] for option in wrong))
+    pool.sets.sort(key=lambda options: -options.soundness)
     return pool
 
 

@@ -6,7 +6,10 @@ from typing import Any, ClassVar
 import grpc
 
 from qagplus import limits
+from qagplus.errors import InvalidInputError
 from qagplus.v1 import common_pb2, distractor_pb2, distractor_pb2_grpc
+from qagplus_distractor.critic import Critic
+from qagplus_distractor.drafting import Drafter
 from qagplus_distractor.flaws import stem_flaw
 from qagplus_distractor.pools import filtered_pool
 from qagplus_distractor.writer import Question, Writer
@@ -17,6 +20,9 @@ from qagplus_serving.runtime.session import Hardware
 from qagplus_serving.service import ModelService, check_size, check_text
 
 SHIPPED_ADAPTER = Path(__file__).parent / "weights" / "writer.safetensors"
+SHIPPED_CRITIC = SHIPPED_ADAPTER.with_name("critic.safetensors")
+_REWORDED = {common_pb2.DIFFICULTY_EASY: False, common_pb2.DIFFICULTY_HARD: True}
+"""At medium, every other key is."""
 
 
 class DistractorService(ModelService, distractor_pb2_grpc.DistractorServiceServicer):
@@ -33,22 +39,26 @@ class DistractorService(ModelService, distractor_pb2_grpc.DistractorServiceServi
 
     def prepare(self) -> ExportedModel:
         adapter = Adapter(Path(self.settings.writer_adapter or SHIPPED_ADAPTER), holding="down_proj.lora_a")
+        self._critic = Critic(Path(self.settings.critic or SHIPPED_CRITIC))
+        if self._critic.backbone != adapter.backbone:
+            raise InvalidInputError(f"The critic reads {self._critic.backbone}; train one for {adapter.backbone}")
         return exported(self.name, adapter.backbone, adapter, self.settings.device, export_causal)
 
     def load(self, exported: ExportedModel, threads: int) -> None:
-        self.writer = Writer(exported.folder, Hardware(self.settings.device, threads))
+        self.drafter = Drafter(Writer(exported.folder, Hardware(self.settings.device, threads)), self._critic)
 
     async def warm_up(self) -> None:
-        await self.writer.warm_up()
+        await self.drafter.warm_up()
 
     async def WriteOptions(
         self, request: distractor_pb2.WriteOptionsRequest, context: Any
     ) -> distractor_pb2.WriteOptionsResponse:
         check_text("paragraph", request.paragraph, limits.PARAGRAPH_CHARACTERS)
         check_size("questions", request.questions, 1, limits.QUESTIONS)
+        check_size("best questions", request.best, 0, limits.QUESTIONS)
         response, sound = distractor_pb2.WriteOptionsResponse(), []
-        reworded = request.difficulty != common_pb2.DIFFICULTY_EASY
-        for asked in request.questions:
+        for index, asked in enumerate(request.questions):
+            reworded = _REWORDED.get(request.difficulty, (index + request.seed) % 2 == 0)
             check_text("question", asked.question, limits.QUESTION_CHARACTERS)
             check_text("answer", asked.answer, limits.QUESTION_CHARACTERS)
             question = Question(" ".join(asked.question.split()), " ".join(asked.answer.split()), reworded)
@@ -59,7 +69,8 @@ class DistractorService(ModelService, distractor_pb2_grpc.DistractorServiceServi
                 sound.append((question, pool))
         if sound:
             async with self.working:
-                drafts = await self.writer.write(request.paragraph, [question for question, _ in sound], request.seed)
+                questions = [question for question, _ in sound]
+                drafts = await self.drafter.drafts(request.paragraph, questions, request.seed, request.best)
             for (question, pool), draft in zip(sound, drafts, strict=True):
                 pool.CopyFrom(filtered_pool(request.paragraph, question.text, draft))
         return response

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from qagplus_distractor import prompt
+from qagplus_distractor.forms import tidy
 from qagplus_serving.runtime.causal import TRUNK, Row, TextTree, rows_of
 from qagplus_serving.runtime.checkpoint import Vocabulary
 from qagplus_serving.runtime.session import Hardware, LanedGraph
@@ -35,15 +36,17 @@ class Draft:
 
 class Writer:
     def __init__(self, folder: Path, hardware: Hardware) -> None:
-        self._vocabulary = Vocabulary(folder / "tokenizer.json")
+        self.vocabulary = Vocabulary(folder / "tokenizer.json")
         self._graph = LanedGraph(folder / "decoder.onnx", hardware)
 
-    async def warm_up(self) -> None:
-        await TextTree(self._graph).extend([Row(TRUNK, 0, wanted=True)])
+    async def read(self, paragraph: str) -> TextTree:
+        tree, tokens = TextTree(self._graph), self.vocabulary.encode(prompt.paragraph_prompt(paragraph))
+        await tree.extend(rows_of(TRUNK, tokens, last_wanted=False))
+        return tree
 
-    async def write(self, paragraph: str, questions: list[Question], seed: int) -> list[Draft]:
-        encode, tree = self._vocabulary.encode, TextTree(self._graph)
-        rows = rows_of(TRUNK, encode(prompt.paragraph_prompt(paragraph)), last_wanted=False)
+    async def write(self, tree: TextTree, questions: list[Question], seed: int) -> list[Draft]:
+        encode = self.vocabulary.encode
+        rows: list[Row] = []
         for branch, question in enumerate(questions):
             pieces = prompt.item_prompt(question.answer, question.text, question.reworded)
             rows += rows_of((branch,), [token for piece in pieces for token in encode(piece)])
@@ -56,10 +59,10 @@ class Writer:
             for branch, best, scores in zip(branches, outputs["best"], outputs["best_scores"], strict=True):
                 in_key = "\n" not in texts[branch]
                 tokens = [_sample(best, scores, _KEY_TEMPERATURE if in_key else _WRONG_TEMPERATURE, random)]
-                if in_key and self._vocabulary.decode(tokens).endswith("\n"):
+                if in_key and self.vocabulary.decode(tokens).endswith("\n"):
                     tokens += encode(prompt.WRONG_LABEL)
                 written[branch] += tokens
-                text = texts[branch] = self._vocabulary.decode(written[branch])
+                text = texts[branch] = self.vocabulary.decode(written[branch])
                 if text.count("\n") < 2 and text.count(prompt.SEPARATOR) < POOL and len(written[branch]) < _MAX_TOKENS:
                     rows += rows_of((branch,), tokens)
         return [parse_draft(text) for text in texts]
@@ -70,7 +73,7 @@ def parse_draft(text: str) -> Draft:
     match = re.match(f"([^\n]+)\n{prompt.WRONG_LABEL}([^\n]*\n?)", text)
     if not match:
         return Draft()
-    key, *wrong = (option.strip() for option in (match[1], *re.split(f"[{prompt.SEPARATOR}\n]", match[2])[:-1]))
+    key, *wrong = (tidy(option) for option in (match[1], *re.split(f"[{prompt.SEPARATOR}\n]", match[2])[:-1]))
     return Draft(key, wrong)
 
 

@@ -1,12 +1,15 @@
 """One try at a window: pairs from the generator, options from the distractor service, verdicts from the scorer."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 from qagplus import limits
+from qagplus.passage.english import dictionary
 from qagplus.sentences import Span
 from qagplus.v1 import common_pb2
 from qagplus.v1.distractor_pb2 import AnsweredQuestion, WriteOptionsRequest
 from qagplus.v1.generator_pb2 import GeneratePairsRequest, Pair
+from qagplus.words import content
 from qagplus_gateway.backends import Backends, together
 from qagplus_gateway.candidates import Candidate, clash
 from qagplus_gateway.checks import checked
@@ -38,23 +41,23 @@ async def run_attempt(
 ) -> Outcome:
     """Each stage costs more than the one before, so each gets only the best of what that one let through."""
     outcome, paragraph = Outcome(), attempt.window.span.of(passage)
-    to_write = min(attempt.wanted + (attempt.wanted + 1) // 2, limits.QUESTIONS)
-    pairs = (await backends.pairs(_pairs_request(paragraph, attempt, to_write + 2))).pairs
+    to_write = min(attempt.wanted + 1, limits.QUESTIONS)
+    pairs = (await backends.pairs(_pairs_request(paragraph, attempt, 2 * to_write + 1))).pairs
     candidates: list[Candidate] = []
     for pair in sorted(pairs, key=lambda pair: -(pair.agreement + pair.log_probability)):
-        if len(candidates) == to_write:
-            break
         answer = Span(pair.span.start, pair.span.end).shifted(attempt.window.span.start)
         outcome.tried.append(answer)
-        result = _screened(pair, answer, attempt, candidates)
+        result = _screened(pair, answer, paragraph, attempt)
         if isinstance(result, str):
             outcome.rejections.append(result)
-        else:
+        elif len(candidates) < limits.QUESTIONS and all(result.question != other.question for other in candidates):
             candidates.append(result)
     if not candidates:
         return outcome
     questions = [AnsweredQuestion(question=each.question, answer=each.answer) for each in candidates]
-    request = WriteOptionsRequest(paragraph=paragraph, questions=questions, difficulty=difficulty, seed=attempt.seed)
+    request = WriteOptionsRequest(
+        paragraph=paragraph, questions=questions, difficulty=difficulty, seed=attempt.seed, best=to_write
+    )
     checks = []
     for candidate, pool in zip(candidates, (await backends.options(request)).pools, strict=True):
         if pool.sets:
@@ -89,11 +92,25 @@ def _pairs_request(paragraph: str, attempt: Attempt, count: int) -> GeneratePair
     )
 
 
-def _screened(pair: Pair, answer: Span, attempt: Attempt, chosen: list[Candidate]) -> Candidate | str:
+def _screened(pair: Pair, answer: Span, paragraph: str, attempt: Attempt) -> Candidate | str:
     evidence = next((sentence for sentence in attempt.window.sentences if sentence.overlaps(answer)), None)
-    if evidence is None or pair.agreement < _LEAST_AGREEMENT:
+    # A refined answer that shares words with the sampled one is the same answer, cut better.
+    if evidence is None or pair.agreement <= (0 if pair.refined else _LEAST_AGREEMENT):
         return "answer_not_confirmed"
     if max(len(pair.question), len(pair.answer)) > limits.QUESTION_CHARACTERS:
         return "too_long"
+    if _invents_words(pair.question, paragraph):
+        return "invented_word"
     candidate = Candidate(pair.question, "", evidence, pair.answer, context=attempt.window.span)
-    return next(filter(None, (clash(candidate, other) for other in (*attempt.taken, *chosen))), candidate)
+    return next(filter(None, (clash(candidate, other) for other in attempt.taken)), candidate)
+
+
+def _invents_words(question: str, paragraph: str) -> bool:
+    """Whether it has a name, a number or a non-word that the paragraph lacks."""
+    known = content(paragraph)
+    new = [
+        word
+        for word in re.findall(r"\w+", question)[1:]
+        if content(word) - known and word.lower() not in paragraph.lower()
+    ]
+    return any(not word.islower() or word not in dictionary() for word in new)

@@ -17,7 +17,7 @@ class Candidate:
     wrong: tuple[str, ...] = ()
     context: Span = Span(0, 0)  # noqa: RUF009
     merit: float = 0.0
-    """How sure the checks were. A region's best candidates are the ones delivered."""
+    """From 0 to 1: how likely the checks find it that a teacher would use it."""
 
     @classmethod
     def from_item(cls, item: Item) -> "Candidate":

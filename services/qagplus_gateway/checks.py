@@ -1,34 +1,53 @@
 """Has the scorer read a candidate, and chooses its three wrong options from the pool."""
 
 from dataclasses import replace
+from statistics import fmean
 
 from qagplus.v1.common_pb2 import DIFFICULTY_EASY, DIFFICULTY_HARD, Difficulty
-from qagplus.v1.distractor_pb2 import OptionPool
+from qagplus.v1.distractor_pb2 import OptionPool, OptionSet
 from qagplus.v1.scorer_pb2 import JudgeRequest, ScoreRequest
+from qagplus.words import presence
 from qagplus_gateway.backends import Backends
 from qagplus_gateway.candidates import Candidate
 
 KEY_CONFIRMED = 0.7
 COULD_BE_RIGHT = 0.4
 KEY_PICKED = 0.6
+_LEAN = {DIFFICULTY_EASY: -0.4, DIFFICULTY_HARD: 0.4}
+"""How much a difficulty favours wrong options that echo the paragraph, which are the ones that tempt."""
 
 
 async def checked(
     backends: Backends, paragraph: str, candidate: Candidate, pool: OptionPool, difficulty: Difficulty.ValueType
 ) -> Candidate | str:
-    """The candidate with its wrong options, or the reason to drop it."""
-    asked = {"passage": paragraph, "question": candidate.question}
-    verdicts = (await backends.judge(JudgeRequest(options=[pool.key, *pool.wrong], **asked))).probabilities
-    key_verdict, *wrong_verdicts = verdicts
-    if key_verdict < KEY_CONFIRMED:
-        return "key_not_confirmed"
-    sets = [each.members for each in pool.sets if all(wrong_verdicts[index] < COULD_BE_RIGHT for index in each.members)]
-    if not sets:
-        return "second_key"
-    lean = {DIFFICULTY_EASY: 1, DIFFICULTY_HARD: -1}.get(difficulty, 0)
-    members = min(sets, key=lambda members: lean * sum(wrong_verdicts[index] for index in members))
-    wrong = tuple(pool.wrong[index] for index in members)
-    picks = (await backends.score(ScoreRequest(options=[*wrong, pool.key], **asked))).probabilities
-    if picks[-1] < KEY_PICKED:
-        return "key_not_picked"
-    return replace(candidate, wrong=wrong, merit=key_verdict + picks[-1])
+    """The candidate with its wrong options, or the reason to drop it. Options are judged only as they are needed."""
+    verdicts: dict[str, float] = {}
+
+    def texts(options: OptionSet) -> list[str]:
+        return [pool.wrong[index] for index in options.members]
+
+    def preference(options: OptionSet) -> float:
+        return options.soundness + _LEAN.get(difficulty, 0) * fmean(
+            presence(text, paragraph) for text in texts(options)
+        )
+
+    def could_be_right(wrong: list[str]) -> bool:
+        return any(verdicts.get(option, 0) >= COULD_BE_RIGHT for option in wrong)
+
+    for options in sorted(pool.sets, key=preference, reverse=True):
+        wrong = texts(options)
+        if could_be_right(wrong):
+            continue
+        if unjudged := [option for option in (pool.key, *wrong) if option not in verdicts]:
+            request = JudgeRequest(passage=paragraph, question=candidate.question, options=unjudged)
+            verdicts.update(zip(unjudged, (await backends.judge(request)).probabilities, strict=True))
+        if verdicts[pool.key] < KEY_CONFIRMED:
+            return "key_not_confirmed"
+        if could_be_right(wrong):
+            continue
+        item = ScoreRequest(passage=paragraph, question=candidate.question, options=[*wrong, pool.key])
+        if (await backends.score(item)).probabilities[-1] < KEY_PICKED:
+            return "key_not_picked"
+        merit = pool.question_soundness * pool.key_soundness * options.soundness * verdicts[pool.key]
+        return replace(candidate, wrong=tuple(wrong), merit=merit)
+    return "second_key"

@@ -25,7 +25,9 @@ def question_prompt(paragraph: str, answer: Span) -> str:
 
 
 def answer_prompt(paragraph: str, question: str) -> str:
-    return anyascii(f"Extract the answer to the question from the following context. Question: {question} Context: {paragraph}")
+    return anyascii(
+        f"Extract the answer to the question from the following context. Question: {question} Context: {paragraph}"
+    )
 
 
 def restore_spelling(text: str, paragraph: str) -> str:
@@ -43,6 +45,6 @@ def allowed_answers(paragraph: str, tokens: list[Span]) -> np.ndarray:
     starts, ends = np.array(tokens).T
     opens = np.isin(starts, [start for start, _ in found]) & np.append(True, starts[1:] != starts[:-1])
     closes = np.isin(ends, [end for _, end in found]) & np.append(ends[1:] != ends[:-1], True)
-    sentence = np.searchsorted([span.end for span in sentence_spans(paragraph)], starts, side="right")
+    sentence = np.digitize(np.atleast_1d(starts), [span.end for span in sentence_spans(paragraph)])
     length = np.arange(len(tokens)) - np.arange(len(tokens))[:, None]
     return opens[:, None] & closes & (sentence[:, None] == sentence) & (length >= 0) & (length < MAX_ANSWER_TOKENS)

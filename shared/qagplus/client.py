@@ -86,11 +86,11 @@ class Client(_BaseClient):
                 finally:
                     call.cancel()
 
-    def score(self, passage: str, question: str, options: Sequence[str]) -> list[float]:
+    def score(self, passage: str, question: str, options: Sequence[str]) -> scorer_pb2.ScoreResponse:
         """How likely the answer model is to pick each option. With an empty passage, it guesses."""
         request = _score_request(passage, question, options)
         with typed_errors(self._peer):
-            return list(self._scorer.Score(request, **self._call).probabilities)
+            return self._scorer.Score(request, **self._call)
 
     def info(self) -> info_pb2.InfoResponse:
         with typed_errors(self._peer):
@@ -148,10 +148,10 @@ class AsyncClient(_BaseClient):
                 finally:
                     call.cancel()
 
-    async def score(self, passage: str, question: str, options: Sequence[str]) -> list[float]:
+    async def score(self, passage: str, question: str, options: Sequence[str]) -> scorer_pb2.ScoreResponse:
         request = _score_request(passage, question, options)
         with typed_errors(self._peer):
-            return list((await self._scorer.Score(request, **self._call)).probabilities)
+            return await self._scorer.Score(request, **self._call)
 
     async def info(self) -> info_pb2.InfoResponse:
         with typed_errors(self._peer):

@@ -36,6 +36,7 @@ class ServerSettings:
     scorer_address: str = _setting(f"127.0.0.1:{PORTS['scorer']}", str, "where it finds the scorer")
     generator_adapter: str | None = _setting(None, str, "an Info-HCVAE that you trained, in place of ours")
     writer_adapter: str | None = _setting(None, str, "an option writer that you trained, in place of ours")
+    critic: str | None = _setting(None, str, "a critic that you trained, in place of ours")
     scorer_model: str = _setting("google/flan-t5-large", str, "a Flan-T5 model's name or folder")
     tls_cert: str | None = _setting(None, str, "PEM certificate chain that turns on TLS for the gateway")
     tls_key: str | None = _setting(None, str, "PEM private key of that certificate")

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, strategies
 
 from qagplus_distractor import flaws, prompt
+from qagplus_distractor.drafting import ReviewedDraft
 from qagplus_distractor.forms import tidy
 from qagplus_distractor.pools import filtered_pool
 from qagplus_distractor.writer import Draft, parse_draft
@@ -16,11 +17,23 @@ SOUND = [
 ]
 
 
+def reviewed(key, wrong):
+    return ReviewedDraft(1.0, key, 1.0, dict.fromkeys(wrong, 1.0))
+
+
+def test_what_the_critic_doubts_is_rejected_and_the_soundest_set_comes_first():
+    doubted = {"The sea had grown far too shallow": 0.01, "Kerosene gave a brighter light in fog": 0.6}
+    pool = filtered_pool(PARAGRAPH, QUESTION, ReviewedDraft(1.0, KEY, 1.0, doubted | dict.fromkeys(SOUND, 1.0)))
+    assert [(each.text, each.reason) for each in pool.rejected] == [(next(iter(doubted)), "unsound_option")]
+    assert [pool.wrong[index] for index in pool.sets[0].members] == SOUND
+    assert filtered_pool(PARAGRAPH, QUESTION, ReviewedDraft(1.0, KEY, 0.01)).rejected[0].reason == "unsound_key"
+
+
 @pytest.mark.parametrize(
     ("option", "reason"),
     [
         ("their old fuel had become far more expensive.", "duplicate"),
-        ("The lenses were hard to keep clean", "duplicate"),
+        ("Lenses were hard to keep clean", "duplicate"),
         ("Their old fuel had become far more dangerous", "bleu"),
         ("Far more expensive", "overlap"),
         ("Their old fuel was not far more expensive, it has not become so", "negated_key"),
@@ -32,7 +45,7 @@ SOUND = [
     ],
 )
 def test_a_flawed_option_is_rejected_and_reported(option, reason):
-    pool = filtered_pool(PARAGRAPH, QUESTION, Draft(KEY, [*SOUND, option]))
+    pool = filtered_pool(PARAGRAPH, QUESTION, reviewed(KEY, [*SOUND, option]))
     assert list(pool.wrong) == SOUND
     assert [each.reason for each in pool.rejected] == [reason]
     assert [list(each.members) for each in pool.sets] == [[0, 1, 2]]
@@ -70,7 +83,7 @@ def test_sets_that_give_the_key_away(key, wrong, reason):
 
 
 def test_a_key_that_stands_in_the_question_rejects_the_item():
-    pool = filtered_pool(PARAGRAPH, QUESTION, Draft("Kerosene", SOUND))
+    pool = filtered_pool(PARAGRAPH, QUESTION, reviewed("Kerosene", SOUND))
     assert (pool.key, list(pool.sets), pool.rejected[0].reason) == ("", [], "key_in_stem")
 
 
@@ -83,7 +96,7 @@ def test_tidy():
     ]
 
 
-options = strategies.text("ab é'", min_size=1).map(str.strip).filter(bool)
+options = strategies.text("AB1É'", min_size=1).map(str.strip).filter(bool)
 
 
 @given(options, strategies.lists(options, min_size=1, max_size=5), strategies.integers(0, 200))
@@ -100,6 +113,6 @@ def test_what_the_writer_learns_parses_back_and_a_cut_off_option_is_dropped(key,
     ).map("".join)
 )
 def test_no_output_of_the_writer_crashes_the_filters(text):
-    pool = filtered_pool(PARAGRAPH, QUESTION, parse_draft(text))
+    pool = filtered_pool(PARAGRAPH, QUESTION, reviewed(**vars(parse_draft(text))))
     assert all(option.strip() and "<|" not in option for option in pool.wrong)
     assert pool.key or pool.rejected

@@ -13,6 +13,7 @@ from qagplus.v1.common_pb2 import DIFFICULTY_HARD, Quiz
 from tests.servers import example
 
 EXAMPLES = ["archaeology", "accents-abbreviations", "business-email", "narrative"]
+LONG = "\n\n".join(map(example, EXAMPLES))
 
 
 def key_position(item):
@@ -44,10 +45,10 @@ def test_the_seed_decides_the_quiz(client):
 
 
 def test_the_stream_is_the_same_quiz_and_delivers_before_the_end(client):
-    events, streamed = list(client.stream(example("archaeology"), difficulty="hard")), Quiz()
+    events, streamed = list(client.stream(LONG, 16, difficulty="hard")), Quiz()
     for event in events:
         add_event(streamed, event)
-    assert streamed == client.generate(example("archaeology"), difficulty="hard")
+    assert streamed == client.generate(LONG, 16, difficulty="hard")
     assert {item.difficulty for item in streamed.items} == {DIFFICULTY_HARD}
     kinds = [event.WhichOneof("event") for event in events]
     assert "progress" in kinds[kinds.index("item") :]

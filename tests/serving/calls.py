@@ -31,7 +31,7 @@ def health(address, service=""):
 
 
 def score(client):
-    return client.score("Bees make honey.", "What do bees make?", ["Honey", "Bread"])
+    return client.score("Bees make honey.", "What do bees make?", ["Honey", "Bread"]).probabilities
 
 
 def collected(events):

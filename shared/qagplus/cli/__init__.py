@@ -14,7 +14,7 @@ from qagplus.errors import InvalidInputError, QagError
 
 
 class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:  # type: ignore[override]
+    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:
         from importlib.metadata import version
 
         print(f"qagplus {version('qagplus')}")

@@ -31,6 +31,7 @@ def add_to(commands: Any) -> None:
     parser.add_argument(
         "--controls", type=Path, metavar="ITEMS.jsonl", help="experts' items to mix into the sheet unmarked"
     )
+    parser.add_argument("--reader", metavar="NAME", help="another Flan-T5 model, to measure difficulty with")
     add_connection_options(parser)
 
     parser = measure("audit", "tally a reader's answers to an audit sheet")

@@ -43,12 +43,13 @@ def run(options: argparse.Namespace) -> int:
     def scored(item: dict[str, Any]) -> dict[str, Any]:
         result = {"id": item["id"]} if "id" in item else {}
         try:
-            passage = "" if options.without_passage else item["passage"]
-            return result | {
-                "probabilities": [round(p, 7) for p in client.score(passage, item["question"], item["options"])]
-            }
+            answer = client.score("" if options.without_passage else item["passage"], item["question"], item["options"])
         except InvalidInputError as error:
             return result | {"error": str(error)}
+        result["probabilities"] = [round(probability, 7) for probability in answer.probabilities]
+        if answer.excerpts:
+            result["excerpts"] = [{"start": span.start, "end": span.end} for span in answer.excerpts]
+        return result
 
     refused = 0
     # The client closes first, which ends the calls that the pool would otherwise wait for.

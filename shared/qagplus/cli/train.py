@@ -11,12 +11,13 @@ from qagplus.errors import InvalidInputError, QagError
 
 _MODELS = {
     "generator": ("qagplus_generator.training:train", "google/flan-t5-large"),
-    "writer": ("qagplus_distractor.training:train", "HuggingFaceTB/SmolLM3-3B"),
+    "writer": ("qagplus_distractor.training.writer:train", "HuggingFaceTB/SmolLM3-3B"),
+    "critic": ("qagplus_distractor.training.critic:train", "HuggingFaceTB/SmolLM3-3B"),
 }
 
 
 def add_to(commands: Any) -> None:
-    parser = commands.add_parser("train", help="train the Info-HCVAE or the option writer")
+    parser = commands.add_parser("train", help="train the Info-HCVAE, the option writer or the critic")
     parser.add_argument("model", choices=_MODELS)
     parser.add_argument("data", nargs="+", type=Path, metavar="DATA", help="SQuAD JSON or exam items; may be gzipped")
     parser.add_argument(
@@ -37,7 +38,7 @@ def add_to(commands: Any) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    if not (find_spec("torch") and find_spec("transformers")):
+    if options.model != "critic" and not (find_spec("torch") and find_spec("transformers")):
         raise QagError('Training needs torch and transformers: in a clone, run pip install ".[train]"')
     if min(options.minutes, options.epochs, options.rate) <= 0:
         raise InvalidInputError("--minutes, --epochs and --rate must be above zero")

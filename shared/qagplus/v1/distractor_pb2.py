@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from qagplus.v1 import common_pb2 as qagplus_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bqagplus/v1/distractor.proto\x12\nqagplus.v1\x1a\x17qagplus/v1/common.proto\"\x93\x01\n\x13WriteOptionsRequest\x12\x11\n\tparagraph\x18\x01 \x01(\t\x12/\n\tquestions\x18\x02 \x03(\x0b\x32\x1c.qagplus.v1.AnsweredQuestion\x12*\n\ndifficulty\x18\x03 \x01(\x0e\x32\x16.qagplus.v1.Difficulty\x12\x0c\n\x04seed\x18\x04 \x01(\x04\"4\n\x10\x41nsweredQuestion\x12\x10\n\x08question\x18\x01 \x01(\t\x12\x0e\n\x06\x61nswer\x18\x02 \x01(\t\"=\n\x14WriteOptionsResponse\x12%\n\x05pools\x18\x01 \x03(\x0b\x32\x16.qagplus.v1.OptionPool\"v\n\nOptionPool\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05wrong\x18\x02 \x03(\t\x12#\n\x04sets\x18\x03 \x03(\x0b\x32\x15.qagplus.v1.OptionSet\x12\'\n\x08rejected\x18\x04 \x03(\x0b\x32\x15.qagplus.v1.Rejection\"\x1c\n\tOptionSet\x12\x0f\n\x07members\x18\x01 \x03(\x05\")\n\tRejection\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t2f\n\x11\x44istractorService\x12Q\n\x0cWriteOptions\x12\x1f.qagplus.v1.WriteOptionsRequest\x1a .qagplus.v1.WriteOptionsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bqagplus/v1/distractor.proto\x12\nqagplus.v1\x1a\x17qagplus/v1/common.proto\"\xa1\x01\n\x13WriteOptionsRequest\x12\x11\n\tparagraph\x18\x01 \x01(\t\x12/\n\tquestions\x18\x02 \x03(\x0b\x32\x1c.qagplus.v1.AnsweredQuestion\x12*\n\ndifficulty\x18\x03 \x01(\x0e\x32\x16.qagplus.v1.Difficulty\x12\x0c\n\x04seed\x18\x04 \x01(\x04\x12\x0c\n\x04\x62\x65st\x18\x05 \x01(\x05\"4\n\x10\x41nsweredQuestion\x12\x10\n\x08question\x18\x01 \x01(\t\x12\x0e\n\x06\x61nswer\x18\x02 \x01(\t\"=\n\x14WriteOptionsResponse\x12%\n\x05pools\x18\x01 \x03(\x0b\x32\x16.qagplus.v1.OptionPool\"\xa9\x01\n\nOptionPool\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05wrong\x18\x02 \x03(\t\x12#\n\x04sets\x18\x03 \x03(\x0b\x32\x15.qagplus.v1.OptionSet\x12\'\n\x08rejected\x18\x04 \x03(\x0b\x32\x15.qagplus.v1.Rejection\x12\x1a\n\x12question_soundness\x18\x05 \x01(\x02\x12\x15\n\rkey_soundness\x18\x06 \x01(\x02\"/\n\tOptionSet\x12\x0f\n\x07members\x18\x01 \x03(\x05\x12\x11\n\tsoundness\x18\x02 \x01(\x02\")\n\tRejection\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t2f\n\x11\x44istractorService\x12Q\n\x0cWriteOptions\x12\x1f.qagplus.v1.WriteOptionsRequest\x1a .qagplus.v1.WriteOptionsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,17 +33,17 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'qagplus.v1.distractor_pb2',
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_WRITEOPTIONSREQUEST']._serialized_start=69
-  _globals['_WRITEOPTIONSREQUEST']._serialized_end=216
-  _globals['_ANSWEREDQUESTION']._serialized_start=218
-  _globals['_ANSWEREDQUESTION']._serialized_end=270
-  _globals['_WRITEOPTIONSRESPONSE']._serialized_start=272
-  _globals['_WRITEOPTIONSRESPONSE']._serialized_end=333
-  _globals['_OPTIONPOOL']._serialized_start=335
-  _globals['_OPTIONPOOL']._serialized_end=453
-  _globals['_OPTIONSET']._serialized_start=455
-  _globals['_OPTIONSET']._serialized_end=483
-  _globals['_REJECTION']._serialized_start=485
-  _globals['_REJECTION']._serialized_end=526
-  _globals['_DISTRACTORSERVICE']._serialized_start=528
-  _globals['_DISTRACTORSERVICE']._serialized_end=630
+  _globals['_WRITEOPTIONSREQUEST']._serialized_end=230
+  _globals['_ANSWEREDQUESTION']._serialized_start=232
+  _globals['_ANSWEREDQUESTION']._serialized_end=284
+  _globals['_WRITEOPTIONSRESPONSE']._serialized_start=286
+  _globals['_WRITEOPTIONSRESPONSE']._serialized_end=347
+  _globals['_OPTIONPOOL']._serialized_start=350
+  _globals['_OPTIONPOOL']._serialized_end=519
+  _globals['_OPTIONSET']._serialized_start=521
+  _globals['_OPTIONSET']._serialized_end=568
+  _globals['_REJECTION']._serialized_start=570
+  _globals['_REJECTION']._serialized_end=611
+  _globals['_DISTRACTORSERVICE']._serialized_start=613
+  _globals['_DISTRACTORSERVICE']._serialized_end=715
 # @@protoc_insertion_point(module_scope)

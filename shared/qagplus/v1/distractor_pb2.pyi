@@ -29,12 +29,17 @@ class WriteOptionsRequest(_message.Message):
     QUESTIONS_FIELD_NUMBER: _builtins.int
     DIFFICULTY_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    BEST_FIELD_NUMBER: _builtins.int
     paragraph: _builtins.str
     """Up to 2,000 characters."""
     difficulty: _common_pb2.Difficulty.ValueType
     """Sets how far the key is from the paragraph's wording. Medium when unspecified."""
     seed: _builtins.int
     """The same request gives the same options; another seed gives others."""
+    best: _builtins.int
+    """When set, options are written for at most this many questions: those that the critic finds clearest, and none that
+    it rejects. Writing costs ten times as much as that reading.
+    """
     @_builtins.property
     def questions(self) -> _containers.RepeatedCompositeFieldContainer[Global___AnsweredQuestion]:
         """From 1 to 8."""
@@ -46,10 +51,11 @@ class WriteOptionsRequest(_message.Message):
         questions: _abc.Iterable[Global___AnsweredQuestion] | None = ...,
         difficulty: _common_pb2.Difficulty.ValueType = ...,
         seed: _builtins.int = ...,
+        best: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["difficulty", b"difficulty", "paragraph", b"paragraph", "questions", b"questions", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "difficulty", b"difficulty", "paragraph", b"paragraph", "questions", b"questions", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -115,15 +121,21 @@ class OptionPool(_message.Message):
     WRONG_FIELD_NUMBER: _builtins.int
     SETS_FIELD_NUMBER: _builtins.int
     REJECTED_FIELD_NUMBER: _builtins.int
+    QUESTION_SOUNDNESS_FIELD_NUMBER: _builtins.int
+    KEY_SOUNDNESS_FIELD_NUMBER: _builtins.int
     key: _builtins.str
     """The answer in exam wording. Empty when the question or the key was rejected."""
+    question_soundness: _builtins.float
+    """The critic's estimate, from 0 to 1, that the question is clear and true to the paragraph."""
+    key_soundness: _builtins.float
+    """The critic's estimate that the key is right and well worded."""
     @_builtins.property
     def wrong(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """In the key's grammatical form."""
 
     @_builtins.property
     def sets(self) -> _containers.RepeatedCompositeFieldContainer[Global___OptionSet]:
-        """Every choice of three from `wrong` that makes a sound item with the key, best matched first."""
+        """Every choice of three from `wrong` that makes a sound item with the key, best first."""
 
     @_builtins.property
     def rejected(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rejection]:
@@ -136,10 +148,12 @@ class OptionPool(_message.Message):
         wrong: _abc.Iterable[_builtins.str] | None = ...,
         sets: _abc.Iterable[Global___OptionSet] | None = ...,
         rejected: _abc.Iterable[Global___Rejection] | None = ...,
+        question_soundness: _builtins.float = ...,
+        key_soundness: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "rejected", b"rejected", "sets", b"sets", "wrong", b"wrong"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "key_soundness", b"key_soundness", "question_soundness", b"question_soundness", "rejected", b"rejected", "sets", b"sets", "wrong", b"wrong"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -152,6 +166,11 @@ class OptionSet(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     MEMBERS_FIELD_NUMBER: _builtins.int
+    SOUNDNESS_FIELD_NUMBER: _builtins.int
+    soundness: _builtins.float
+    """The critic's estimate, from 0 to 1, that all three are sensible and wrong, lowered where they resemble one
+    another or differ from the key in length or in how much of the paragraph they echo.
+    """
     @_builtins.property
     def members(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Indexes into OptionPool.wrong."""
@@ -160,10 +179,11 @@ class OptionSet(_message.Message):
         self,
         *,
         members: _abc.Iterable[_builtins.int] | None = ...,
+        soundness: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["members", b"members"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["members", b"members", "soundness", b"soundness"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -12,6 +12,11 @@ from qagplus_serving.runtime.graph import Graph
 _POSITIONS = 4096
 
 
+def frozen_layers(layers: int) -> int:
+    """Adapters leave the lower half alone, so it needs no backward pass and its `states` are the same under all."""
+    return layers // 2
+
+
 def export_causal(checkpoint: Checkpoint, adapter: dict[str, np.ndarray], folder: Path, precision: str) -> None:
     config = checkpoint.config
     rope = config.get("rope_parameters") or {
@@ -40,6 +45,8 @@ def export_causal(checkpoint: Checkpoint, adapter: dict[str, np.ndarray], folder
 
     for index in trange(config["num_hidden_layers"], desc="Exporting the writer", unit="layer", disable=None):
         layer = f"model.layers.{index}"
+        if index == frozen_layers(config["num_hidden_layers"]):
+            middle = hidden
         rows = graph.norm(hidden, weight(f"{layer}.input_layernorm"), epsilon)
         queries, keys, values = graph.linear(rows, *(weight(f"{layer}.self_attn.{part}_proj") for part in "qkv"))
         if "no_rope_layers" not in config or config["no_rope_layers"][index]:
@@ -51,5 +58,5 @@ def export_causal(checkpoint: Checkpoint, adapter: dict[str, np.ndarray], folder
         rows = graph.op("Mul", graph.op("Mul", gate, graph.op("Sigmoid", gate)), up)
         hidden = graph.op("Add", hidden, *graph.linear(rows, weight(f"{layer}.mlp.down_proj")))
     head = weight("lm_head" if "lm_head.weight" in checkpoint else "model.embed_tokens")
-    graph.predict(hidden, weight("model.norm"), epsilon, head)
+    graph.predict(hidden, weight("model.norm"), epsilon, head, states=middle)
     graph.save()

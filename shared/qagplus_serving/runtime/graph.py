@@ -147,13 +147,15 @@ class Graph:
                 self.output(f"next.{name}@{lane}", value)
         return self.unpad(self.op("Reshape", self.op("Concat", *attended, axis=row_axis), [-1, query_heads * size]))
 
-    def predict(self, hidden: str, gain: np.ndarray, epsilon: float, head: np.ndarray) -> None:
-        """For the rows marked `wanted`: the likeliest next tokens, and the log-probabilities of the `probes`."""
+    def predict(self, hidden: str, gain: np.ndarray, epsilon: float, head: np.ndarray, states: str = "") -> None:
+        """For the rows marked `wanted`: the likeliest next tokens, the `probes`' log-probabilities, and `states`."""
         wanted = self.op("Reshape", self.op("NonZero", self.input("wanted", np.bool_, "rows")), [-1])
         (logits,) = self.linear(self.norm(self.op("Gather", hidden, wanted), gain, epsilon), head)
         scores = self.op("LogSoftmax", logits, axis=-1)
         best_scores, best = self.ops("TopK", 2, scores, [_CANDIDATES])
         probes = self.op("Gather", self.input("probes", np.int64, "rows", PROBES), wanted)
+        if states:
+            self.output("states", self.op("Gather", states, wanted))
         self.output("best", best)
         self.output("best_scores", best_scores)
         self.output("probed", self.op("GatherElements", scores, probes, axis=1))

@@ -88,7 +88,7 @@ class T5:
             "wanted": np.ones(count, bool),
             "probes": np.zeros((count, PROBES), np.int64),
         }
-        own = {"memory": memory, "memory_mask": mask, "distances": np.zeros((1, 1), np.int64)}
+        own: Arrays = {"memory": memory, "memory_mask": mask, "distances": np.zeros((1, 1), np.int64)}
         return Lane(rows, own | self._decoder.empty_cache(count))
 
 

@@ -1,0 +1,61 @@
+"""The critic: linear probes on what the writer's backbone makes of a question or an option, read afresh.
+
+The probes read the backbone's middle layer, which lies below every adapter, so they hold for any writer on it.
+"""
+
+from enum import IntEnum
+from pathlib import Path
+
+import numpy as np
+
+from qagplus_serving.runtime.causal import Branch, Row, TextTree, rows_of
+from qagplus_serving.runtime.checkpoint import Adapter, Vocabulary
+
+_REVIEW = -1
+"""Keeps the critic's branches apart from the writer's, so that it does not read an option as its own work."""
+
+
+class Probe(IntEnum):
+    CLEAR_QUESTION = 0
+    SOUND_KEY = 1
+    SENSIBLE_OPTION = 2
+    WRONG_OPTION = 3
+
+
+class Review:
+    """Reads questions, then their options, after a paragraph. Each gives one row of features."""
+
+    def __init__(self, tree: TextTree, vocabulary: Vocabulary) -> None:
+        self._tree, self._encode = tree, vocabulary.encode
+
+    async def questions(self, questions: list[str]) -> np.ndarray:
+        return await self._read([((_REVIEW, index), "Question:", f" {text}") for index, text in enumerate(questions)])
+
+    async def options(self, options: dict[int, list[str]]) -> list[np.ndarray]:
+        """`options` are listed by the index of a question that was read."""
+        texts: list[tuple[Branch, str, str]] = [
+            ((_REVIEW, index, place), "\nAnswer:", f" {option}.")
+            for index, listed in options.items()
+            for place, option in enumerate(listed)
+        ]
+        return np.split(await self._read(texts), np.cumsum([len(listed) for listed in options.values()])[:-1])
+
+    async def _read(self, texts: list[tuple[Branch, str, str]]) -> np.ndarray:
+        rows: list[Row] = []
+        ends = []
+        for branch, label, text in texts:
+            rows += rows_of(branch, self._encode(label), last_wanted=False)
+            rows += [Row(branch, token, wanted=True) for token in self._encode(text)]
+            ends.append(sum(row.wanted for row in rows))
+        states = np.split((await self._tree.extend(rows))["states"], ends[:-1])
+        return np.array([np.concatenate([each.mean(0), each[-1]]) for each in states])
+
+
+class Critic:
+    def __init__(self, path: Path) -> None:
+        file = Adapter(path, holding="probe_weights")
+        self.backbone, weights = file.backbone, file.weights()
+        self._weights, self._biases = weights["probe_weights"], weights["probe_biases"]
+
+    def probabilities(self, probe: Probe, features: np.ndarray) -> list[float]:
+        return (0.5 + np.tanh(((features * self._weights[probe]).sum(-1) + self._biases[probe]) / 2) / 2).tolist()
