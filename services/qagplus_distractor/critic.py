@@ -4,6 +4,7 @@ The probes read the backbone's middle layer, which lies below every adapter, so 
 """
 
 from enum import IntEnum
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -27,18 +28,25 @@ class Review:
 
     def __init__(self, tree: TextTree, vocabulary: Vocabulary) -> None:
         self._tree, self._encode = tree, vocabulary.encode
+        self._places = count()
 
     async def questions(self, questions: list[str]) -> np.ndarray:
         return await self._read([((_REVIEW, index), "Question:", f" {text}") for index, text in enumerate(questions)])
 
-    async def options(self, options: dict[int, list[str]]) -> list[np.ndarray]:
-        """`options` are listed by the index of a question that was read."""
+    async def options(self, options: dict[int, list[str]]) -> dict[int, np.ndarray]:
+        """`options` are listed by the index of a question that was read. An empty list gives no entry."""
+        options = {index: listed for index, listed in options.items() if listed}
+        if not options:
+            return {}
         texts: list[tuple[Branch, str, str]] = [
-            ((_REVIEW, index, place), "\nAnswer:", f" {option}.")
+            ((_REVIEW, index, next(self._places)), "\nAnswer:", f" {option}.")
             for index, listed in options.items()
-            for place, option in enumerate(listed)
+            for option in listed
         ]
-        return np.split(await self._read(texts), np.cumsum([len(listed) for listed in options.values()])[:-1])
+        ends = np.cumsum([len(listed) for listed in options.values()])
+        features = await self._read(texts)
+        self._tree.forget(branch for branch, _, _ in texts)
+        return dict(zip(options, np.split(features, ends[:-1]), strict=True))
 
     async def _read(self, texts: list[tuple[Branch, str, str]]) -> np.ndarray:
         rows: list[Row] = []

@@ -32,6 +32,8 @@ def stem_flaw(question: str) -> str | None:
 def key_flaw(question: str, key: str) -> str | None:
     if contains(question, key) or (content(key) and content(key) <= content(question)):
         return "key_in_stem"
+    if re.match(r"(I|My|We|Our|You)\b", key):
+        return "copied_voice"
     return _option_flaw(key)
 
 
@@ -43,6 +45,8 @@ def wrong_flaw(question: str, key: str, option: str, kept: list[str]) -> str | N
         return "duplicate"
     if any(contains(option, other) or contains(other, option) for other in (key, *kept)):
         return "overlap"
+    if any(similarity(option, other) >= 0.75 for other in kept):
+        return "duplicate"
     if _BLEU.sentence_score(option, [key]).score > BLEU_LIMIT:
         return "bleu"
     if content(option) - _NEGATIONS == content(key) - _NEGATIONS:

@@ -11,7 +11,7 @@ from qagplus_distractor.drafting import ReviewedDraft
 
 SOUND_KEY = 0.4
 SOUND_OPTION = 0.35
-_MISMATCH_WEIGHT = 0.25
+_MISMATCH_WEIGHT = 0.3
 
 
 def filtered_pool(paragraph: str, question: str, draft: ReviewedDraft) -> OptionPool:
@@ -34,7 +34,8 @@ def filtered_pool(paragraph: str, question: str, draft: ReviewedDraft) -> Option
     for members in combinations(range(len(pool.wrong)), 3):
         wrong = [pool.wrong[index] for index in members]
         if flaw := flaws.set_flaw(paragraph, key, wrong):
-            pool.rejected.add(text=" / ".join(wrong), reason=flaw)
+            if flaw not in (each.reason for each in pool.rejected):
+                pool.rejected.add(text=" / ".join(wrong), reason=flaw)
         else:
             matched = exp(-_MISMATCH_WEIGHT * _mismatch(paragraph, key, wrong))
             pool.sets.add(members=members, soundness=matched * prod(draft.wrong[option] for option in wrong))
@@ -43,8 +44,9 @@ def filtered_pool(paragraph: str, question: str, draft: ReviewedDraft) -> Option
 
 
 def _mismatch(paragraph: str, key: str, wrong: list[str]) -> float:
-    """Low when the three differ from one another, and match the key in length and in presence in the paragraph."""
+    """Low when the three differ from one another, and the key stands out neither in length nor by the text's words."""
     alike = max(similarity(first, second) for first, second in combinations(wrong, 2))
     length = fmean(abs(log(len(option) / len(key))) for option in wrong)
-    second_most_present = sorted(presence(option, paragraph) for option in wrong)[1]
-    return alike + length + max(presence(key, paragraph) - second_most_present, 0) / 2
+    longest = len(key) > max(map(len, wrong))
+    echoes_most = presence(key, paragraph) > max(presence(option, paragraph) for option in wrong)
+    return 2 * alike**2 + length + 0.4 * longest + 1.2 * echoes_most

@@ -1,22 +1,25 @@
-"""The fine-tuned writer: one paragraph is read once, and all its questions' options are decoded together."""
+"""The fine-tuned writer: a paragraph is read once, and all its questions' options are decoded together."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from qagplus_distractor import prompt
 from qagplus_distractor.forms import tidy
-from qagplus_serving.runtime.causal import TRUNK, Row, TextTree, rows_of
+from qagplus_serving.runtime.causal import TRUNK, Branch, TextTree, rows_of
 from qagplus_serving.runtime.checkpoint import Vocabulary
 from qagplus_serving.runtime.session import Hardware, LanedGraph
 
-POOL = 5
-_MAX_TOKENS = 100
-_KEY_TEMPERATURE = 0.2
-_WRONG_TEMPERATURE = 0.55
-_LEAST_RELATIVE_PROBABILITY = 0.15
+_KEY_TOKENS = 28
+_KEY_TEMPERATURE = 0.1
+_LIST_TOKENS = 64
+_LIST_LENGTH = 4
+_LIST_TEMPERATURES = (0.5, 0.8)
+"""One list of wrong options for each. Two short lists take fewer steps than a long one, and repeat themselves less."""
+_LEAST_RELATIVE_PROBABILITY = 0.12
 
 
 @dataclass(frozen=True)
@@ -24,14 +27,6 @@ class Question:
     text: str
     answer: str
     reworded: bool
-
-
-@dataclass
-class Draft:
-    """What the writer wrote, before any filter. The key is empty when the output was malformed."""
-
-    key: str = ""
-    wrong: list[str] = field(default_factory=list)
 
 
 class Writer:
@@ -44,39 +39,66 @@ class Writer:
         await tree.extend(rows_of(TRUNK, tokens, last_wanted=False))
         return tree
 
-    async def write(self, tree: TextTree, questions: list[Question], seed: int) -> list[Draft]:
-        encode = self.vocabulary.encode
-        rows: list[Row] = []
-        for branch, question in enumerate(questions):
+
+class Writing:
+    """Keys, and then wrong options, for the questions on one paragraph. Questions are named by number."""
+
+    def __init__(self, tree: TextTree, vocabulary: Vocabulary, seed: int) -> None:
+        self._tree, self._vocabulary, self._random = tree, vocabulary, np.random.default_rng(seed)
+        self._written: dict[Branch, list[int]] = {}
+
+    async def keys(self, questions: dict[int, Question]) -> dict[int, str]:
+        """A key that the writer did not finish is left out."""
+        starts: dict[Branch, tuple[list[int], float]] = {}
+        for number, question in questions.items():
             pieces = prompt.item_prompt(question.answer, question.text, question.reworded)
-            rows += rows_of((branch,), [token for piece in pieces for token in encode(piece)])
-        random = np.random.default_rng(seed)
-        written: list[list[int]] = [[] for _ in questions]
-        texts = [""] * len(questions)
+            starts[number,] = [token for piece in pieces for token in self._vocabulary.encode(piece)], _KEY_TEMPERATURE
+        texts = await self._decode(starts, _KEY_TOKENS, lambda text: False)
+        return {number: key for (number,), text in texts.items() if (key := parse_key(text))}
+
+    async def wrong_options(self, numbers: list[int]) -> dict[int, list[str]]:
+        """For these questions alone. Nothing more can be written afterwards."""
+        self._tree.forget(branch for branch in self._written if branch[0] not in numbers)
+        label = self._vocabulary.encode(prompt.WRONG_LABEL)
+        # The token that ended a key has not been read yet.
+        starts: dict[Branch, tuple[list[int], float]] = {
+            (number, index): ([self._written[number,][-1], *label], temperature)
+            for number in numbers
+            for index, temperature in enumerate(_LIST_TEMPERATURES)
+        }
+        pools: dict[int, dict[str, None]] = {number: {} for number in numbers}
+        texts = await self._decode(starts, _LIST_TOKENS, lambda text: text.count(prompt.SEPARATOR) >= _LIST_LENGTH)
+        self._tree.forget(self._written)
+        for (number, _), text in texts.items():
+            pools[number] |= dict.fromkeys(parse_wrong(text))
+        return {number: list(pool) for number, pool in pools.items()}
+
+    async def _decode(
+        self, starts: dict[Branch, tuple[list[int], float]], limit: int, is_enough: Callable[[str], bool]
+    ) -> dict[Branch, str]:
+        """Continues each branch from its tokens, at its temperature, to the end of the line at most."""
+        texts = dict.fromkeys(starts, "")
+        rows = [row for branch, (tokens, _) in starts.items() for row in rows_of(branch, tokens)]
         while rows:
-            outputs = await tree.extend(rows)
-            branches, rows = [row.branch[0] for row in rows if row.wanted], []
+            outputs = await self._tree.extend(rows)
+            branches, rows = [row.branch for row in rows if row.wanted], []
             for branch, best, scores in zip(branches, outputs["best"], outputs["best_scores"], strict=True):
-                in_key = "\n" not in texts[branch]
-                tokens = [_sample(best, scores, _KEY_TEMPERATURE if in_key else _WRONG_TEMPERATURE, random)]
-                if in_key and self.vocabulary.decode(tokens).endswith("\n"):
-                    tokens += encode(prompt.WRONG_LABEL)
-                written[branch] += tokens
-                text = texts[branch] = self.vocabulary.decode(written[branch])
-                if text.count("\n") < 2 and text.count(prompt.SEPARATOR) < POOL and len(written[branch]) < _MAX_TOKENS:
-                    rows += rows_of((branch,), tokens)
-        return [parse_draft(text) for text in texts]
+                noisy = scores / starts[branch][1] + self._random.gumbel(size=len(scores))
+                likely = scores >= scores[0] + np.log(_LEAST_RELATIVE_PROBABILITY)
+                written = self._written.setdefault(branch, [])
+                written.append(int(best[np.where(likely, noisy, -np.inf).argmax()]))
+                text = texts[branch] = self._vocabulary.decode(written)
+                if "\n" not in text and len(written) < limit and not is_enough(text):
+                    rows += rows_of(branch, written[-1:])
+        return texts
 
 
-def parse_draft(text: str) -> Draft:
-    """Keeps only options that the writer finished."""
-    match = re.match(f"([^\n]+)\n{prompt.WRONG_LABEL}([^\n]*\n?)", text)
-    if not match:
-        return Draft()
-    key, *wrong = (tidy(option) for option in (match[1], *re.split(f"[{prompt.SEPARATOR}\n]", match[2])[:-1]))
-    return Draft(key, wrong)
+def parse_key(text: str) -> str:
+    line, end, _ = text.partition("\n")
+    return tidy(line) if end else ""
 
 
-def _sample(tokens: np.ndarray, scores: np.ndarray, temperature: float, random: np.random.Generator) -> int:
-    likely = scores >= scores[0] + np.log(_LEAST_RELATIVE_PROBABILITY)
-    return int(tokens[np.where(likely, scores / temperature + random.gumbel(size=len(scores)), -np.inf).argmax()])
+def parse_wrong(text: str) -> list[str]:
+    """The options that the writer finished."""
+    line, end, _ = text.partition("\n")
+    return [tidy(option) for option in re.split(f"[{prompt.SEPARATOR}\n]", line + end)[:-1]]

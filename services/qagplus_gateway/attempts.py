@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from math import exp
 
 from qagplus import limits
 from qagplus.passage.english import dictionary
@@ -16,6 +17,7 @@ from qagplus_gateway.checks import checked
 from qagplus_gateway.planning import Window
 
 _LEAST_AGREEMENT = 0.4
+_LEAST_LOG_PROBABILITY = -0.47
 
 
 @dataclass(frozen=True)
@@ -42,9 +44,9 @@ async def run_attempt(
     """Each stage costs more than the one before, so each gets only the best of what that one let through."""
     outcome, paragraph = Outcome(), attempt.window.span.of(passage)
     to_write = min(attempt.wanted + 1, limits.QUESTIONS)
-    pairs = (await backends.pairs(_pairs_request(paragraph, attempt, 2 * to_write + 1))).pairs
+    pairs = (await backends.pairs(_pairs_request(paragraph, attempt, 2 * to_write + 2))).pairs
     candidates: list[Candidate] = []
-    for pair in sorted(pairs, key=lambda pair: -(pair.agreement + pair.log_probability)):
+    for pair in sorted(pairs, key=_promise, reverse=True):
         answer = Span(pair.span.start, pair.span.end).shifted(attempt.window.span.start)
         outcome.tried.append(answer)
         result = _screened(pair, answer, paragraph, attempt)
@@ -92,6 +94,11 @@ def _pairs_request(paragraph: str, attempt: Attempt, count: int) -> GeneratePair
     )
 
 
+def _promise(pair: Pair) -> float:
+    """From 0 to 1. A question is sounder the surer its decoder was, and a long answer makes a key easy to guess."""
+    return exp(min(pair.log_probability + 0.15, 0)) * 0.95 ** max(len(pair.answer.split()) - 9, 0)
+
+
 def _screened(pair: Pair, answer: Span, paragraph: str, attempt: Attempt) -> Candidate | str:
     evidence = next((sentence for sentence in attempt.window.sentences if sentence.overlaps(answer)), None)
     # A refined answer that shares words with the sampled one is the same answer, cut better.
@@ -99,14 +106,18 @@ def _screened(pair: Pair, answer: Span, paragraph: str, attempt: Attempt) -> Can
         return "answer_not_confirmed"
     if max(len(pair.question), len(pair.answer)) > limits.QUESTION_CHARACTERS:
         return "too_long"
+    if pair.log_probability < _LEAST_LOG_PROBABILITY:
+        return "unlikely_question"
     if _invents_words(pair.question, paragraph):
         return "invented_word"
-    candidate = Candidate(pair.question, "", evidence, pair.answer, context=attempt.window.span)
+    candidate = Candidate(pair.question, "", evidence, pair.answer, context=attempt.window.span, merit=_promise(pair))
     return next(filter(None, (clash(candidate, other) for other in attempt.taken)), candidate)
 
 
 def _invents_words(question: str, paragraph: str) -> bool:
-    """Whether it has a name, a number or a non-word that the paragraph lacks."""
+    """Whether it has a name, a number, a non-word or a narrator that the paragraph lacks."""
+    if "narrator" in question and not re.search(r"\b(I|[Mm]y|[Ww]e|narrator)\b", re.sub('[“"][^”"]*[”"]?', "", paragraph)):
+        return True
     known = content(paragraph)
     new = [
         word

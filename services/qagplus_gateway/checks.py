@@ -10,10 +10,10 @@ from qagplus.words import presence
 from qagplus_gateway.backends import Backends
 from qagplus_gateway.candidates import Candidate
 
-KEY_CONFIRMED = 0.7
-COULD_BE_RIGHT = 0.4
+KEY_CONFIRMED = 0.9
+COULD_BE_RIGHT = 0.2
 KEY_PICKED = 0.6
-_LEAN = {DIFFICULTY_EASY: -0.4, DIFFICULTY_HARD: 0.4}
+_LEAN = {DIFFICULTY_EASY: -0.25, DIFFICULTY_HARD: 0.25}
 """How much a difficulty favours wrong options that echo the paragraph, which are the ones that tempt."""
 
 
@@ -48,6 +48,6 @@ async def checked(
         item = ScoreRequest(passage=paragraph, question=candidate.question, options=[*wrong, pool.key])
         if (await backends.score(item)).probabilities[-1] < KEY_PICKED:
             return "key_not_picked"
-        merit = pool.question_soundness * pool.key_soundness * options.soundness * verdicts[pool.key]
+        merit = pool.question_soundness * pool.key_soundness * options.soundness * candidate.merit
         return replace(candidate, wrong=tuple(wrong), merit=merit)
     return "second_key"

@@ -19,7 +19,7 @@ from qagplus_serving.runtime.session import Hardware, LanedGraph, open_session
 from qagplus_serving.runtime.t5 import T5, encoder_lane
 
 _QUESTION_TOKENS = 40
-_QUESTION_TEMPERATURE = 0.7
+_QUESTION_TEMPERATURE = 0.6
 _ANSWER_TEMPERATURE = 0.5
 _REFINE_BELOW = 0.4
 

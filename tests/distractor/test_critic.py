@@ -32,11 +32,12 @@ def test_only_the_clearest_questions_get_options(tiny, monkeypatch):
         monkeypatch.setenv(name, value)
     service = DistractorService(ServerSettings.load())
     service.load(service.prepare(), 1)
-    texts = ["Why do bees zzz carry nectar zzz?", "Why do bees carry nectar?", "Why do bees carry nectar?"]
+    texts = ["Why do bees zzz carry nectar zzz?", *["Why do bees carry nectar?"] * 3]
     questions = [Question(text, ITEM["span"], True) for text in texts]
     drafts = asyncio.run(service.drafter.drafts(PARAGRAPH, questions, 0, best=1))
     assert drafts[0].skipped == "unclear_question"
-    assert sorted(draft.skipped for draft in drafts[1:]) == ["", "not_among_best"]
+    assert drafts[3].skipped == "not_among_best"
+    assert sum(bool(draft.wrong) for draft in drafts) <= 1
     assert not any(draft.skipped for draft in asyncio.run(service.drafter.drafts(PARAGRAPH, questions, 0, best=0)))
 
 

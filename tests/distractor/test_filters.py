@@ -5,7 +5,7 @@ from qagplus_distractor import flaws, prompt
 from qagplus_distractor.drafting import ReviewedDraft
 from qagplus_distractor.forms import tidy
 from qagplus_distractor.pools import filtered_pool
-from qagplus_distractor.writer import Draft, parse_draft
+from qagplus_distractor.writer import parse_key, parse_wrong
 
 PARAGRAPH = "Keepers switched to kerosene because whale oil had tripled in price. The lenses had to be cleaned daily."
 QUESTION = "Why did the keepers switch to kerosene?"
@@ -101,10 +101,12 @@ options = strategies.text("AB1É'", min_size=1).map(str.strip).filter(bool)
 
 @given(options, strategies.lists(options, min_size=1, max_size=5), strategies.integers(0, 200))
 def test_what_the_writer_learns_parses_back_and_a_cut_off_option_is_dropped(key, wrong, cut):
-    text = prompt.key_line(key) + prompt.wrong_line(wrong)
-    assert parse_draft(text) == Draft(key, wrong)
-    partial = parse_draft(text[:cut])
-    assert partial.wrong == wrong[: len(partial.wrong)]
+    assert parse_key(prompt.key_line(key)) == tidy(key)
+    assert parse_key(f" {key}") == ""
+    finished = [tidy(option) for option in wrong]
+    assert parse_wrong(prompt.wrong_line(wrong)) == finished
+    partial = parse_wrong(prompt.wrong_line(wrong)[:cut])
+    assert partial == finished[: len(partial)]
 
 
 @given(
@@ -113,6 +115,6 @@ def test_what_the_writer_learns_parses_back_and_a_cut_off_option_is_dropped(key,
     ).map("".join)
 )
 def test_no_output_of_the_writer_crashes_the_filters(text):
-    pool = filtered_pool(PARAGRAPH, QUESTION, reviewed(**vars(parse_draft(text))))
+    pool = filtered_pool(PARAGRAPH, QUESTION, reviewed(parse_key(text) or KEY, parse_wrong(text)))
     assert all(option.strip() and "<|" not in option for option in pool.wrong)
     assert pool.key or pool.rejected

@@ -23,7 +23,7 @@ from qagplus_training.datasets import read_json_lines
 from qagplus_training.settings import TrainingSettings
 
 _FOLDS = 6
-_RIDGE = 2.0
+_RIDGE = 3.0
 Item = dict[str, Any]
 
 
@@ -99,7 +99,7 @@ async def _features(items: list[Item], settings: TrainingSettings) -> list[np.nd
         group, review = list(grouped), Review(await writer.read(paragraph), writer.vocabulary)
         questions = await review.questions([item["question"] for item, _ in group])
         options = await review.options({index: [item["key"], *item["wrong"]] for index, (item, _) in enumerate(group)})
-        for (_, path), question, rows in zip(group, questions, options, strict=True):
+        for (_, path), question, rows in zip(group, questions, options.values(), strict=True):
             with replacing(path) as scratch, scratch.open("wb") as file:
                 np.save(file, np.vstack([question, rows]))
     return [np.load(path) for path in paths]

@@ -37,8 +37,8 @@ class WriteOptionsRequest(_message.Message):
     seed: _builtins.int
     """The same request gives the same options; another seed gives others."""
     best: _builtins.int
-    """When set, options are written for at most this many questions: those that the critic finds clearest, and none that
-    it rejects. Writing costs ten times as much as that reading.
+    """When set, options are written for at most this many questions: those that the critic finds soundest, and none that
+    it rejects. Writing costs far more than that reading.
     """
     @_builtins.property
     def questions(self) -> _containers.RepeatedCompositeFieldContainer[Global___AnsweredQuestion]:

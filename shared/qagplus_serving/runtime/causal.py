@@ -1,7 +1,9 @@
 """Runs an exported decoder over a tree of texts, so that a start which several share is read once."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -43,8 +45,16 @@ class TextTree:
         parts = [await self._step(rows[start : start + _CHUNK]) for start in range(0, len(rows), _CHUNK)]
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
+    def forget(self, branches: Iterable[Branch]) -> None:
+        """Frees the cache of these branches and of all that continue them."""
+        roots = set(branches)
+        kept = [roots.isdisjoint(_lineage(branch)) for branch in self._branches]
+        if not all(kept):
+            self._branches = list(compress(self._branches, kept))
+            self._cache = {name: value.compress(kept, axis=2) for name, value in self._cache.items()}
+
     async def _step(self, rows: list[Row]) -> Arrays:
-        lineages = {row.branch: {row.branch[:depth] for depth in range(len(row.branch) + 1)} for row in rows}
+        lineages = {row.branch: _lineage(row.branch) for row in rows}
         positions = []
         for row in rows:
             positions.append(sum(self._lengths[branch] for branch in lineages[row.branch]))
@@ -62,3 +72,7 @@ class TextTree:
         mask = np.where(visible, np.float32(0), np.float32(-np.inf))
         outputs, self._cache = await self._graph.run(Lane(inputs, self._cache | {"mask": mask}))
         return outputs
+
+
+def _lineage(branch: Branch) -> set[Branch]:
+    return {branch[:depth] for depth in range(len(branch) + 1)}

@@ -24,6 +24,8 @@ def graph_for(tiny, folder, precision):
 async def stepwise(graph, trunk):
     tree = TextTree(graph)
     await tree.extend([Row(TRUNK, token) for token in trunk])
+    await tree.extend([Row((9,), 70), Row((9, 0), 71), Row((8,), 72)])
+    tree.forget([(9,)])
     steps = zip(*BRANCHES, strict=True)
     rows = [[Row((branch,), token, True, PROBE) for branch, token in enumerate(step)] for step in steps]
     return np.array([(await tree.extend(step))["probed"][:, 0] for step in rows]).T
