@@ -17,8 +17,9 @@ spec:
           ports:
             - {name: grpc, containerPort: 50053}
           resources:
-            requests: &size {cpu: "2", memory: 5Gi}
-            limits: *size
+            requests: {cpu: "2", memory: 5Gi}
+            # The limit leaves room for direct callers who send eight questions a request.
+            limits: {cpu: "2", memory: 8Gi}
 ---
 apiVersion: v1
 kind: Service

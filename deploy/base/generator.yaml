@@ -17,7 +17,7 @@ spec:
           ports:
             - {name: grpc, containerPort: 50052}
           resources:
-            requests: &size {cpu: "2", memory: 2Gi}
+            requests: &size {cpu: "2", memory: 2560Mi}
             limits: *size
 ---
 apiVersion: v1

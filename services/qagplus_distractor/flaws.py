@@ -5,7 +5,7 @@ import re
 from sacrebleu.metrics import BLEU
 
 from qagplus.quantities import quantity
-from qagplus.words import STOP_WORDS, contains, content, similarity, words
+from qagplus.words import STOP_WORDS, contains, content, similarity, stems, words
 from qagplus_distractor.forms import form
 
 BLEU_LIMIT = 70.0
@@ -30,7 +30,7 @@ def stem_flaw(question: str) -> str | None:
 
 
 def key_flaw(question: str, key: str) -> str | None:
-    if contains(question, key) or (content(key) and content(key) <= content(question)):
+    if contains(question, key) or (stems(key) and stems(key) <= stems(question)):
         return "key_in_stem"
     if re.match(r"(I|My|We|Our|You)\b", key):
         return "copied_voice"
@@ -49,9 +49,9 @@ def wrong_flaw(question: str, key: str, option: str, kept: list[str]) -> str | N
         return "duplicate"
     if _BLEU.sentence_score(option, [key]).score > BLEU_LIMIT:
         return "bleu"
-    if content(option) - _NEGATIONS == content(key) - _NEGATIONS:
+    if stems(option) - _NEGATIONS == stems(key) - _NEGATIONS:
         return "negated_key"
-    if content(option) and content(option) <= content(question):
+    if stems(option) and stems(option) <= stems(question):
         return "repeats_stem"
     return "grammar_cue" if form(option) != form(key) else None
 

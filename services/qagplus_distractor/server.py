@@ -33,6 +33,9 @@ class DistractorService(ModelService, distractor_pb2_grpc.DistractorServiceServi
         "question_characters": limits.QUESTION_CHARACTERS,
     }
 
+    at_once = 6
+    """A request's key-value cache takes up to 300 MB."""
+
     def register(self, server: grpc.aio.Server) -> list[str]:
         distractor_pb2_grpc.add_DistractorServiceServicer_to_server(self, server)
         return ["qagplus.v1.DistractorService"]

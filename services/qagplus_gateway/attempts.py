@@ -1,5 +1,6 @@
 """One try at a window: pairs from the generator, options from the distractor service, verdicts from the scorer."""
 
+import asyncio
 import re
 from dataclasses import dataclass, field, replace
 from math import exp
@@ -16,6 +17,8 @@ from qagplus_gateway.candidates import Candidate, clash
 from qagplus_gateway.checks import checked
 from qagplus_gateway.planning import Window
 
+_MOST_WRITTEN = 4
+"""Bounds the distractor service's memory."""
 _LEAST_AGREEMENT = 0.4
 _LEAST_LOG_PROBABILITY = -0.47
 
@@ -43,13 +46,13 @@ async def run_attempt(
 ) -> Outcome:
     """Each stage costs more than the one before, so each gets only the best of what that one let through."""
     outcome, paragraph = Outcome(), attempt.window.span.of(passage)
-    to_write = min(attempt.wanted + 1, limits.QUESTIONS)
+    to_write = min(attempt.wanted + 1, _MOST_WRITTEN)
     pairs = (await backends.pairs(_pairs_request(paragraph, attempt, 2 * to_write + 2))).pairs
     candidates: list[Candidate] = []
     for pair in sorted(pairs, key=_promise, reverse=True):
         answer = Span(pair.span.start, pair.span.end).shifted(attempt.window.span.start)
         outcome.tried.append(answer)
-        result = _screened(pair, answer, paragraph, attempt)
+        result = await asyncio.to_thread(_screened, pair, answer, paragraph, attempt)
         if isinstance(result, str):
             outcome.rejections.append(result)
         elif len(candidates) < limits.QUESTIONS and all(result.question != other.question for other in candidates):
@@ -64,7 +67,7 @@ async def run_attempt(
     for candidate, pool in zip(candidates, (await backends.options(request)).pools, strict=True):
         if pool.sets:
             checks.append(checked(backends, paragraph, replace(candidate, key=pool.key), pool, difficulty))
-        else:
+        elif pool.key or pool.rejected[0].reason != "not_among_best":
             outcome.rejections.append("too_few_options" if pool.key else pool.rejected[0].reason)
     for result in await together(checks):
         if isinstance(result, str):
@@ -116,7 +119,9 @@ def _screened(pair: Pair, answer: Span, paragraph: str, attempt: Attempt) -> Can
 
 def _invents_words(question: str, paragraph: str) -> bool:
     """Whether it has a name, a number, a non-word or a narrator that the paragraph lacks."""
-    if "narrator" in question and not re.search(r"\b(I|[Mm]y|[Ww]e|narrator)\b", re.sub('[“"][^”"]*[”"]?', "", paragraph)):
+    if "narrator" in question and not re.search(
+        r"\b(I|[Mm]y|[Ww]e|narrator)\b", re.sub('[“"][^”"]*[”"]?', "", paragraph)
+    ):
         return True
     known = content(paragraph)
     new = [

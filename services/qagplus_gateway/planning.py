@@ -11,7 +11,8 @@ from qagplus.words import content
 _WINDOW_CHARACTERS = 850
 _SHORT_WINDOW_CHARACTERS = 420
 _LEAD_IN_CHARACTERS = 300
-_LONGEST_SENTENCE = 1_200
+_LONGEST_SENTENCE = 1_100
+"""With a window's usual length, this stays within the model services' limit on a paragraph."""
 _LEAST_CONTENT_WORDS = 3
 
 

@@ -39,9 +39,11 @@ class GatewayService(Service, quiz_pb2_grpc.QuizServiceServicer, scorer_pb2_grpc
             self._page = PageServer(self.settings, gate, self._backends)
             self.page_url = await self._page.start()
 
-    async def stop(self) -> None:
+    async def drain(self) -> None:
         if self.page_url:
             await self._page.stop()
+
+    async def stop(self) -> None:
         await self._backends.close()
 
     async def models(self) -> list[info_pb2.Model]:

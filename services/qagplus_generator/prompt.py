@@ -6,14 +6,17 @@ import numpy as np
 from anyascii import anyascii
 
 from qagplus.sentences import Span, sentence_spans
+from qagplus.words import STOP_WORDS
 
 MAX_ANSWER_TOKENS = 28
+WORD = re.compile(r"(?:(?<![\w-])[-−](?=\d))?[$€£¥]?\w+(?:[-'’.,:]\w+)*%?")
+"""A word, or a number with its sign and symbols: an answer never cuts one."""
 _CHARACTERS_BEFORE = 700
 _CHARACTERS_AFTER = 150
 
 
 def question_prompt(paragraph: str, answer: Span) -> str:
-    """The paragraph with the answer marked. Shown less than its examples draw on, the decoder learns to invent names."""
+    """The paragraph with the answer marked. Shown less than its examples use, the decoder learns to invent names."""
     near = [
         sentence
         for sentence in sentence_spans(paragraph)
@@ -34,14 +37,14 @@ def restore_spelling(text: str, paragraph: str) -> str:
     """T5 has no token for many letters, so it reads ASCII. This puts the paragraph's own spelling back."""
     token = r"[\w°€£¥]+"
     found = set(re.findall(token, paragraph))
-    spellings = {anyascii(word): word for word in sorted(found) if anyascii(word) not in found}
+    spellings = {anyascii(word): word for word in sorted(found) if anyascii(word) not in found | STOP_WORDS}
     return re.sub(token, lambda match: spellings.get(match[0], match[0]), text)
 
 
 def allowed_answers(paragraph: str, tokens: list[Span]) -> np.ndarray:
     """allowed[first, last]: whether those tokens are whole words, inside one sentence, and few enough."""
     tokens = [Span(token.end - len(token.of(paragraph).lstrip()), token.end) for token in tokens]
-    found = [match.span() for match in re.finditer(r"[$€£]?\w+(?:[-'’.,:]\w+)*%?", paragraph)]
+    found = [match.span() for match in WORD.finditer(paragraph)]
     starts, ends = np.array(tokens).T
     opens = np.isin(starts, [start for start, _ in found]) & np.append(True, starts[1:] != starts[:-1])
     closes = np.isin(ends, [end for _, end in found]) & np.append(ends[1:] != ends[:-1], True)

@@ -21,7 +21,7 @@ from qagplus_serving.runtime.t5 import T5, encoder_lane
 _QUESTION_TOKENS = 40
 _QUESTION_TEMPERATURE = 0.6
 _ANSWER_TEMPERATURE = 0.5
-_REFINE_BELOW = 0.4
+_REFINE_UP_TO = 0.4
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Sampler:
         for (answer, question, score), read in zip(sound, await self._t5.write(prompts, _QUESTION_TOKENS), strict=True):
             reading = prompt.restore_spelling(self._t5.vocabulary.decode(read.tokens), paragraph)
             agreement = word_f1(reading, answer.of(paragraph))
-            better = _locate(reading, paragraph, answer) if agreement < _REFINE_BELOW else None
+            better = _locate(reading, paragraph, answer) if agreement <= _REFINE_UP_TO else None
             pair = Pair(question, better or answer, agreement, better is not None, score)
             if not better or better not in (*answers, *avoid):
                 pairs[pair.span] = pair
@@ -135,7 +135,7 @@ def word_f1(first: str, second: str) -> float:
 
 def _locate(text: str, paragraph: str, near: Span) -> Span | None:
     """The mention of `text` that is nearest to `near`, if one stands inside a sentence."""
-    if not words(text):
+    if not re.search(r"\w", text):
         return None
     pattern = r"(?<!\w)" + r"\W+".join(map(re.escape, re.findall(r"\w+", text))) + r"(?!\w)"
     mentions = [
@@ -143,4 +143,8 @@ def _locate(text: str, paragraph: str, near: Span) -> Span | None:
         for sentence in sentence_spans(paragraph)
         for match in re.finditer(pattern, sentence.of(paragraph), re.IGNORECASE)
     ]
-    return min(mentions, key=lambda span: abs(span.start - near.start), default=None)
+    if not mentions:
+        return None
+    nearest = min(mentions, key=lambda span: abs(span.start - near.start))
+    whole = [span for match in prompt.WORD.finditer(paragraph) if (span := Span(*match.span())).overlaps(nearest)]
+    return Span(whole[0].start, whole[-1].end)

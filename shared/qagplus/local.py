@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
-from qagplus.errors import QagError
+from qagplus.errors import UnavailableError
 from qagplus.settings import MODEL_SERVICES, ServerSettings
 
 CHILD_COMMAND = [sys.executable, "-P", "-m", "qagplus", "serve", "--child"]
@@ -66,5 +66,7 @@ def _address(child: subprocess.Popen[str], service: str) -> str:
     assert child.stdout
     state, _, detail = child.stdout.readline().strip().partition(" ")
     if state != "ready":
-        raise QagError(detail or f"The {service} stopped while starting (exit status {child.wait()}); is memory short?")
+        raise UnavailableError(
+            detail or f"The {service} stopped while starting (exit status {child.wait()}); is memory short?"
+        )
     return detail

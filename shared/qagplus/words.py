@@ -20,9 +20,14 @@ def words(text: str) -> list[str]:
     return re.findall(r"\d+(?:[.,:]\d+)+|\w+", unicodedata.normalize("NFKC", text).casefold())
 
 
+def stems(text: str) -> set[str]:
+    """The words that carry meaning, without their endings."""
+    return {_SUFFIX.sub("", word) if word.isalpha() else word for word in words(text) if word not in STOP_WORDS}
+
+
 def content(text: str) -> set[str]:
-    """Rough stems of the words that carry meaning."""
-    return {_SUFFIX.sub("", word)[:6] if word.isalpha() else word for word in words(text) if word not in STOP_WORDS}
+    """Stems cut short, so that "produce" and "production" count as one."""
+    return {stem[:6] if stem.isalpha() else stem for stem in stems(text)}
 
 
 def presence(text: str, source: str) -> float:

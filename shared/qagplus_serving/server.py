@@ -105,7 +105,7 @@ async def _serve(service: Service, on_ready: Callable[[str], None]) -> None:
         await _until_quiet(gate, min(settings.drain_seconds, _MOST_NOTICE_SECONDS))
         grace = max(give_up - time.monotonic(), 0)
     finally:
-        await server.stop(grace)
+        await asyncio.gather(server.stop(grace), service.drain())
         await service.stop()
         for probe_server in servers[1:]:
             await probe_server.stop(0)

@@ -35,16 +35,20 @@ class Service(ABC):
     @abstractmethod
     async def models(self) -> list[info_pb2.Model]: ...
 
+    async def drain(self) -> None:  # noqa: B027
+        """Ends any work that did not come by gRPC, while gRPC's own requests end."""
+
     async def stop(self) -> None:  # noqa: B027
         """Called after the last gRPC request has ended."""
 
 
 class ModelService(Service):
     max_requests = 256
+    at_once: ClassVar[int] = LANES
 
     def __init__(self, settings: ServerSettings) -> None:
         super().__init__(settings)
-        self.working = asyncio.Semaphore(LANES)
+        self.working = asyncio.Semaphore(self.at_once)
         """Held while a request has a cache, so that the ones still waiting take no memory."""
 
     @abstractmethod

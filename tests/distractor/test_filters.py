@@ -51,6 +51,11 @@ def test_a_flawed_option_is_rejected_and_reported(option, reason):
     assert [list(each.members) for each in pool.sets] == [[0, 1, 2]]
 
 
+def test_words_that_only_start_alike_are_different():
+    assert flaws.key_flaw("Which pigment is in chloroplasts?", "Chlorophyll") is None
+    assert flaws.wrong_flaw("What flows along the wire?", "Electrons", "Electrolytes", []) is None
+
+
 def test_equal_amounts_are_duplicates():
     assert flaws.wrong_flaw("How many clusters were found?", "Twelve", "12", []) == "duplicate"
 

@@ -67,7 +67,7 @@ def test_a_short_text_says_why_it_fell_short(client):
     assert f"Only {len(quiz.items)} of 10" in quiz.shortfall
 
 
-def test_an_item_whose_key_the_scorer_rejects_is_dropped(client, toy_models):
+def test_items_with_a_second_key_are_dropped(client):
     # The toy scorer believes every option here, since the toy writer's wrong ones all stand in the text.
     text = "Xylophones, Quasars, Zeppelins, Yodellers, Jacarandas, Kumquats and Wombats were listed among other things."
     quiz = client.generate(text.replace("s,", ",").replace("s and Wombats", " and Wombat"), 2)

@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 from qagplus.sentences import Span, sentence_spans
 from qagplus_generator import prompt
 from qagplus_generator.export import export_generator
-from qagplus_generator.sampler import Sampler, draw_answers, word_f1
+from qagplus_generator.sampler import Sampler, _locate, draw_answers, word_f1
 from qagplus_generator.shape import STEER_GAIN
 from qagplus_generator.training.model import InfoHcvae
 from qagplus_serving.runtime.checkpoint import Adapter, Checkpoint, Vocabulary
@@ -87,6 +87,17 @@ def test_names_get_their_spelling_back():
         prompt.restore_spelling("Why did Lukasz Wrobel visit Sao Tomas?", paragraph)
         == "Why did Łukasz Wróbel visit São Tomás?"
     )
+
+
+def test_a_greek_letter_does_not_replace_the_article():
+    assert prompt.restore_spelling("What stops a particle?", "Paper stops α particles.") == "What stops a particle?"
+
+
+@pytest.mark.parametrize(("reading", "answer"), [("39", "−39"), ("5 fee", "$5 fee"), ("40", "40%"), ("gold", None)])
+def test_a_refined_answer_keeps_its_sign_and_symbols(reading, answer):
+    paragraph = "It froze at −39 degrees, and the $5 fee rose by 40%."
+    span = _locate(reading, paragraph, Span(0, 1))
+    assert (span and span.of(paragraph)) == answer
 
 
 def test_word_f1():

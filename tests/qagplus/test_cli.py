@@ -10,6 +10,9 @@ import time
 import psutil
 import pytest
 
+from qagplus.cli import main
+from qagplus.client import Client
+from qagplus.errors import UnavailableError
 from tests.servers import ROOT, example
 
 COMMAND = [sys.executable, "-m", "qagplus"]
@@ -75,6 +78,8 @@ def test_a_folder_survives_a_bad_file_and_resumes(server, tmp_path):
         ([PASSAGE, "-n", 201], b"", "from 1 to 200"),
         ([PASSAGE, "--format", "pdf"], b"", "-o"),
         ([PASSAGE, "-o", PASSAGE], b"", "is the input"),
+        ([PASSAGE, "--server", "127.0.0.1:1", "--tls-ca", os.devnull], b"", "is empty"),
+        ([PASSAGE.with_name("unit-key.docx"), "-o", PASSAGE.with_name("unit.docx")], b"", "another name"),
         ([PASSAGE, "-o", "/missing/quiz.json"], b"", "Cannot write"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -98,6 +103,21 @@ def test_score_prints_a_line_for_each_item_in_order(server):
     assert second["probabilities"][2] > 0.9
     assert (status, list(third)) == (2, ["error"])
     assert "Line 2" in qagplus("score", "-", *server, stdin=b'\n{"passage": 1}')[2]
+
+
+def test_items_delivered_before_a_failure_are_kept(server, tmp_path, monkeypatch):
+    whole = Client.stream
+
+    def failing(*arguments, **options):
+        yield from (event for event in whole(*arguments, **options) if event.item.evidence.start < 1000)
+        raise UnavailableError("The scorer service is not reachable")
+
+    monkeypatch.setattr(Client, "stream", failing)
+    (tmp_path / "quiz.json").write_text("an earlier quiz")
+    assert main(["generate", str(PASSAGE), "-o", str(tmp_path / "quiz.json"), *server]) == 1
+    partial = json.loads((tmp_path / "quiz-partial.json").read_bytes())
+    assert f"Stopped after {len(partial['items'])} of 10 items: The scorer" in partial["shortfall"]
+    assert (tmp_path / "quiz.json").read_text() == "an earlier quiz"
 
 
 def test_help_loads_no_heavy_library():

@@ -7,10 +7,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from qagplus.errors import InvalidInputError
 from qagplus.settings import ServerSettings
 
 if TYPE_CHECKING:
     from qagplus.client import Client
+
+_TIMEOUT_SECONDS = 24 * 3600
+"""Two hundred items on a slow machine take hours, and Ctrl-C is there to stop them."""
 
 
 def add_connection_options(parser: argparse.ArgumentParser) -> None:
@@ -33,11 +37,15 @@ def connected(options: argparse.Namespace, scorer_only: bool = False) -> Iterato
     with ExitStack() as stack:
         if options.server:
             authority = options.tls_ca.read_bytes() if options.tls_ca else None
-            credentials = grpc.ssl_channel_credentials(authority) if options.tls or authority else None
-            client = Client(options.server, token=os.environ.get("QAGPLUS_TOKEN", "").strip(), credentials=credentials)
+            if authority == b"":
+                raise InvalidInputError(f"{options.tls_ca} is empty")
+            credentials = grpc.ssl_channel_credentials(authority) if options.tls or options.tls_ca else None
+            token = os.environ.get("QAGPLUS_TOKEN", "").strip()
+            client = Client(options.server, token=token, credentials=credentials, timeout=_TIMEOUT_SECONDS)
         elif scorer_only:
             settings = ServerSettings.load(device=options.device, scorer_model=options.model)
             client = Client(*stack.enter_context(child_servers(settings, ["scorer"])))
         else:
-            client = Client(stack.enter_context(local_servers(ServerSettings.load(device=options.device))))
+            address = stack.enter_context(local_servers(ServerSettings.load(device=options.device)))
+            client = Client(address, timeout=_TIMEOUT_SECONDS)
         yield stack.enter_context(client)

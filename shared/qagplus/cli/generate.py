@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from qagplus import formats, limits
 from qagplus.cli.connection import add_connection_options, connected
 from qagplus.cli.output import add_output_options, chosen_format, read_bytes, write_quiz
-from qagplus.errors import InvalidInputError, QagError
+from qagplus.errors import InvalidInputError, QagError, UnauthenticatedError, UnavailableError
 
 if TYPE_CHECKING:
     from qagplus.client import Client
@@ -43,10 +43,16 @@ def run(options: argparse.Namespace) -> int:
     passage = read_passage(options.file)
     live = name == "text" and not options.output
     with connected(options) as client:
-        quiz = _stream(client, passage, options, avoid, live)
+        try:
+            quiz, status = _stream(client, passage, options, avoid, live), 0
+        except _CutShortError as error:
+            # What was finished is kept, but never in place of a file that holds a whole quiz.
+            quiz, status = error.quiz, 1
+            if options.output and options.output.exists():
+                options.output = options.output.with_stem(f"{options.output.stem}-partial")
     if not live:
         write_quiz(quiz, name, options, options.output)
-    return 0
+    return status
 
 
 def read_passage(source: str) -> str:
@@ -81,14 +87,18 @@ def _run_folder(options: argparse.Namespace, avoid: list["Item"]) -> int:
             try:
                 passage = read_passage(str(source))
                 write_quiz(_stream(client(), passage, options, avoid, live=False), name, options, path)
-            except (InvalidInputError, _NoItemsError, OSError) as error:
+            except (UnavailableError, UnauthenticatedError):
+                raise
+            except (QagError, OSError) as error:
                 failures += 1
                 print(f"{source.name}: {error}", file=sys.stderr)
     return int(failures > 0)
 
 
-class _NoItemsError(QagError):
-    pass
+class _CutShortError(QagError):
+    def __init__(self, quiz: "Quiz") -> None:
+        super().__init__(quiz.shortfall)
+        self.quiz = quiz
 
 
 def _stream(client: "Client", passage: str, options: argparse.Namespace, avoid: list["Item"], live: bool) -> "Quiz":
@@ -99,21 +109,28 @@ def _stream(client: "Client", passage: str, options: argparse.Namespace, avoid: 
     from qagplus.formats.text import item_text, key_text
     from qagplus.v1.common_pb2 import Quiz
 
-    quiz = Quiz()
+    quiz, cut_short = Quiz(), False
     events = client.stream(passage, options.count, difficulty=options.difficulty, seed=options.seed, avoid=avoid)
     layout = "Writing items {bar} {n}/{total} [{elapsed}]"
     with closing(events), tqdm(total=options.count, bar_format=layout, leave=False, disable=None) as bar:
-        for event in events:
-            add_event(quiz, event)
-            if event.HasField("progress"):
-                bar.update(event.progress.accepted - bar.n)
-            elif event.HasField("item") and live:
-                bar.write(item_text(len(quiz.items), event.item) + "\n", sys.stdout)
-                sys.stdout.flush()
+        try:
+            for event in events:
+                add_event(quiz, event)
+                if event.HasField("progress"):
+                    bar.update(event.progress.accepted - bar.n)
+                elif event.HasField("item") and live:
+                    bar.write(item_text(len(quiz.items), event.item) + "\n", sys.stdout)
+                    sys.stdout.flush()
+        except QagError as error:
+            if not quiz.items:
+                raise
+            cut_short, quiz.shortfall = True, f"Stopped after {len(quiz.items)} of {options.count} items: {error}"
     if not quiz.items:
-        raise _NoItemsError(quiz.shortfall)
+        raise QagError(quiz.shortfall)
     if live:
         print(key_text(quiz), flush=True)
     if quiz.shortfall:
         print(quiz.shortfall, file=sys.stderr)
+    if cut_short:
+        raise _CutShortError(quiz)
     return quiz

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,7 +33,14 @@ def chosen_format(options: argparse.Namespace, source: str, path: Path | None) -
         raise InvalidInputError(f"Cannot write {path}: it must be a file in a folder that exists and can be written to")
     elif path.exists() and Path(source).exists() and path.samefile(source):
         raise InvalidInputError(f"{path} is the input; choose another name for the output")
+    elif _is_beside(Path(source), path):
+        raise InvalidInputError(f"The output's key or version would take the name of {source}; choose another name")
     return name
+
+
+def _is_beside(source: Path, output: Path) -> bool:
+    names = re.escape(output.stem) + r"(-[A-Z])?(-key)?" + re.escape(output.suffix)
+    return source.parent.resolve() == output.parent.resolve() and bool(re.fullmatch(names, source.name))
 
 
 def write_quiz(quiz: "Quiz", name: str, options: argparse.Namespace, path: Path | None) -> None:

@@ -22,7 +22,7 @@ def add_to(commands: Any) -> None:
 
     parser = commands.add_parser("prepare", help="download and export the models now, to work offline later")
     parser.add_argument("service", nargs="?", choices=MODEL_SERVICES, help="default: all three")
-    _add_settings(parser, only=("device", "generator_adapter", "writer_adapter", "scorer_model"))
+    _add_settings(parser, only=("device", "generator_adapter", "writer_adapter", "critic", "scorer_model"))
     parser.set_defaults(run=prepare)
 
 

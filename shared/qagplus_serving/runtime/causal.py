@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 
 from qagplus_serving.runtime.graph import PROBES
-from qagplus_serving.runtime.session import Arrays, Lane, LanedGraph
+from qagplus_serving.runtime.session import Arrays, Lane, LanedGraph, check_length
 
 Branch = tuple[int, ...]
 """A path from the root. A branch continues the branches whose paths begin its own, and sees no other."""
@@ -42,7 +42,13 @@ class TextTree:
 
     async def extend(self, rows: list[Row]) -> Arrays:
         """Appends tokens to their branches; returns the graph's outputs for the wanted ones, in order."""
-        parts = [await self._step(rows[start : start + _CHUNK]) for start in range(0, len(rows), _CHUNK)]
+        positions = []
+        for row in rows:
+            positions.append(sum(self._lengths[branch] for branch in _lineage(row.branch)))
+            self._lengths[row.branch] += 1
+        check_length(max(positions) + 1)
+        chunks = [slice(start, start + _CHUNK) for start in range(0, len(rows), _CHUNK)]
+        parts = [await self._step(rows[chunk], positions[chunk]) for chunk in chunks]
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
     def forget(self, branches: Iterable[Branch]) -> None:
@@ -53,13 +59,9 @@ class TextTree:
             self._branches = list(compress(self._branches, kept))
             self._cache = {name: value.compress(kept, axis=2) for name, value in self._cache.items()}
 
-    async def _step(self, rows: list[Row]) -> Arrays:
+    async def _step(self, rows: list[Row], positions: list[int]) -> Arrays:
         lineages = {row.branch: _lineage(row.branch) for row in rows}
-        positions = []
-        for row in rows:
-            positions.append(sum(self._lengths[branch] for branch in lineages[row.branch]))
-            self._lengths[row.branch] += 1
-            self._branches.append(row.branch)
+        self._branches += [row.branch for row in rows]
         related = {branch: [other in lineage for other in self._branches] for branch, lineage in lineages.items()}
         order = np.arange(len(self._branches))
         visible = np.array([related[row.branch] for row in rows]) & (order <= order[-len(rows) :, None])

@@ -7,9 +7,7 @@ from tqdm import trange
 
 from qagplus.errors import InvalidInputError
 from qagplus_serving.runtime.checkpoint import Checkpoint
-from qagplus_serving.runtime.graph import Graph
-
-_POSITIONS = 4096
+from qagplus_serving.runtime.graph import MAX_TOKENS, Graph
 
 
 def frozen_layers(layers: int) -> int:
@@ -35,7 +33,7 @@ def export_causal(checkpoint: Checkpoint, adapter: dict[str, np.ndarray], folder
     graph = Graph(folder / "decoder.onnx", precision)
     hidden = graph.embed(weight("model.embed_tokens"), graph.input("tokens", np.int64, "rows"))
     positions = graph.op("Unsqueeze", graph.input("positions", np.int64, "rows"), [0])
-    angles = np.outer(np.arange(_POSITIONS), rope["rope_theta"] ** (-np.arange(0, size, 2) / size))
+    angles = np.outer(np.arange(MAX_TOKENS), rope["rope_theta"] ** (-np.arange(0, size, 2) / size))
     waves = [graph.constant(wave(angles).astype(np.float32)) for wave in (np.cos, np.sin)]
     masks = graph.lane_inputs("mask", np.float32, "rows", "seen")
 

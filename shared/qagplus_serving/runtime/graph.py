@@ -16,6 +16,8 @@ from onnx import helper, numpy_helper
 from qagplus_serving.runtime.rotation import BLOCK, HADAMARD, quantize_weight
 
 LANES = 8
+MAX_TOKENS = 3072
+"""The longest text that a graph takes."""
 PROBES = 8
 """How many chosen tokens a row can ask the log-probability of."""
 _CANDIDATES = 24

@@ -9,9 +9,9 @@ import numpy as np
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
 
-from qagplus.errors import QagError
+from qagplus.errors import InvalidInputError, QagError
 from qagplus_serving.batching import Batcher
-from qagplus_serving.runtime.graph import LANES
+from qagplus_serving.runtime.graph import LANES, MAX_TOKENS
 
 Arrays = dict[str, np.ndarray]
 _BATCH_TOKENS = 384
@@ -38,6 +38,12 @@ def open_session(model: Path | bytes, hardware: Hardware) -> onnxruntime.Inferen
     if provider not in session.get_providers():
         raise QagError("CUDA is not available. --device cuda needs an NVIDIA GPU and driver, CUDA 13 and cuDNN 9")
     return session
+
+
+def check_length(tokens: int) -> None:
+    """Characters are limited earlier, but a rare one takes many tokens. Refused here, it cannot fail a shared batch."""
+    if tokens > MAX_TOKENS:
+        raise InvalidInputError(f"The text comes to {tokens:,} tokens, and the model reads at most {MAX_TOKENS:,}")
 
 
 @dataclass

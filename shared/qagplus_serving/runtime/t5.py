@@ -6,14 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from qagplus.errors import InvalidInputError
 from qagplus_serving.runtime.checkpoint import Vocabulary
 from qagplus_serving.runtime.graph import PROBES
-from qagplus_serving.runtime.session import Arrays, Hardware, Lane, LanedGraph
+from qagplus_serving.runtime.session import Arrays, Hardware, Lane, LanedGraph, check_length
 
 START = 0
 END = 1
-MAX_TOKENS = 3072
 
 
 @dataclass
@@ -24,6 +22,7 @@ class Written:
 
 
 def encoder_lane(tokens: list[int], adapted: bool) -> Lane:
+    check_length(len(tokens))
     position = np.arange(len(tokens))
     rows = {"tokens": np.array(tokens), "adapted": np.full((len(tokens), 1), adapted, np.float32)}
     return Lane(rows, {"distances": position - position[:, None]})
@@ -72,9 +71,6 @@ class T5:
 
     async def _start(self, prompts: list[str], adapted: bool) -> Lane:
         lanes = [encoder_lane([*self.vocabulary.encode(prompt), END], adapted) for prompt in prompts]
-        # Characters are limited earlier, but a rare one can take many tokens, and attention grows with their square.
-        if (size := max(lane.size for lane in lanes)) > MAX_TOKENS:
-            raise InvalidInputError(f"The text comes to {size:,} tokens, and the model reads at most {MAX_TOKENS:,}")
         encoded = [outputs["states"] for outputs, _ in await asyncio.gather(*map(self._encoder.run, lanes))]
         count, longest, width = len(prompts), max(map(len, encoded)), encoded[0].shape[1]
         memory = np.zeros((count, longest, width), np.float32)

@@ -5,6 +5,7 @@ import pytest
 import torch
 from transformers import AutoModelForCausalLM
 
+from qagplus.errors import InvalidInputError
 from qagplus_serving.runtime.causal import TRUNK, Row, TextTree
 from qagplus_serving.runtime.checkpoint import Adapter, Checkpoint
 from qagplus_serving.runtime.export_causal import export_causal
@@ -49,3 +50,8 @@ def test_a_result_does_not_depend_on_what_shares_its_batch(tiny, tmp_path):
         )
 
     np.testing.assert_array_equal(*asyncio.run(both()))
+
+
+def test_text_past_the_token_limit_is_refused_before_it_runs(tiny, tmp_path):
+    with pytest.raises(InvalidInputError, match="tokens"):
+        asyncio.run(TextTree(graph_for(tiny, tmp_path, "int8")).extend([Row(TRUNK, 5)] * 5000))

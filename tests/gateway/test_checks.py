@@ -1,0 +1,76 @@
+"""The gateway's own verdicts, on model answers that the test dictates."""
+
+import asyncio
+
+import pytest
+
+from qagplus.sentences import Span
+from qagplus.v1.common_pb2 import DIFFICULTY_EASY, DIFFICULTY_HARD, DIFFICULTY_MEDIUM
+from qagplus.v1.distractor_pb2 import OptionPool
+from qagplus.v1.scorer_pb2 import JudgeResponse, ScoreResponse
+from qagplus_gateway.attempts import _invents_words
+from qagplus_gateway.candidates import Candidate
+from qagplus_gateway.checks import checked
+
+PARAGRAPH = "“I know,” said Zoë. Keepers burned kerosene, cleaned lenses and sold whale oil."
+POOL = OptionPool(
+    key="Kerosene",
+    wrong=["Peat", "Coal", "Tallow", "Whale oil"],
+    sets=[{"members": [0, 1, 2], "soundness": 0.5}, {"members": [0, 1, 3], "soundness": 0.48}],
+    question_soundness=1,
+    key_soundness=1,
+)
+
+
+class Scorer:
+    def __init__(self, believed, picked="Kerosene"):
+        self.believed, self.picked, self.judged = believed, picked, []
+
+    async def judge(self, request):
+        self.judged += request.options
+        return JudgeResponse(probabilities=[option in self.believed for option in request.options])
+
+    async def score(self, request):
+        return ScoreResponse(probabilities=[option == self.picked for option in request.options])
+
+
+def check(scorer, difficulty=DIFFICULTY_MEDIUM):
+    candidate = Candidate("What did keepers burn?", POOL.key, Span(0, 9), merit=1)
+    return asyncio.run(checked(scorer, PARAGRAPH, candidate, POOL, difficulty))
+
+
+def test_an_option_that_could_be_right_is_replaced_and_none_is_judged_twice():
+    scorer = Scorer({"Kerosene", "Tallow"})
+    assert check(scorer).wrong == ("Peat", "Coal", "Whale oil")
+    assert sorted(scorer.judged) == sorted([POOL.key, *POOL.wrong])
+
+
+@pytest.mark.parametrize(
+    ("scorer", "reason"),
+    [
+        (Scorer(set()), "key_not_confirmed"),
+        (Scorer({"Kerosene", "Peat"}), "second_key"),
+        (Scorer({"Kerosene"}, picked="Coal"), "key_not_picked"),
+    ],
+)
+def test_an_item_in_doubt_is_dropped(scorer, reason):
+    assert check(scorer) == reason
+
+
+def test_hard_items_get_the_options_that_echo_the_text():
+    assert "Whale oil" in check(Scorer({"Kerosene"}), DIFFICULTY_HARD).wrong
+    assert "Whale oil" not in check(Scorer({"Kerosene"}), DIFFICULTY_EASY).wrong
+
+
+@pytest.mark.parametrize(
+    ("question", "invented"),
+    [
+        ("What does Zoë say that the keepers usually burned?", False),
+        ("What did keepers burn in Norway?", True),
+        ("What did keepers burn in 1870?", True),
+        ("What did the ehrlichian keepers burn?", True),
+        ("What did the narrator know?", True),
+    ],
+)
+def test_a_question_may_not_bring_in_what_the_paragraph_lacks(question, invented):
+    assert _invents_words(question, PARAGRAPH) == invented
