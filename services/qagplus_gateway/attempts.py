@@ -113,16 +113,14 @@ def _screened(pair: Pair, answer: Span, paragraph: str, attempt: Attempt) -> Can
         return "unlikely_question"
     if _invents_words(pair.question, paragraph):
         return "invented_word"
+    if _misplaces_narrator(pair.question, paragraph, evidence.shifted(-attempt.window.span.start)):
+        return "wrong_narrator"
     candidate = Candidate(pair.question, "", evidence, pair.answer, context=attempt.window.span, merit=_promise(pair))
     return next(filter(None, (clash(candidate, other) for other in attempt.taken)), candidate)
 
 
 def _invents_words(question: str, paragraph: str) -> bool:
-    """Whether it has a name, a number, a non-word or a narrator that the paragraph lacks."""
-    if "narrator" in question and not re.search(
-        r"\b(I|[Mm]y|[Ww]e|narrator)\b", re.sub('[“"][^”"]*[”"]?', "", paragraph)
-    ):
-        return True
+    """Whether it has a name, a number or a non-word that the paragraph lacks."""
     known = content(paragraph)
     new = [
         word
@@ -130,3 +128,13 @@ def _invents_words(question: str, paragraph: str) -> bool:
         if content(word) - known and word.lower() not in paragraph.lower()
     ]
     return any(not word.islower() or word not in dictionary() for word in new)
+
+
+def _misplaces_narrator(question: str, paragraph: str, evidence: Span) -> bool:
+    """The generator calls anyone in a story "the narrator". That needs a first person outside quotation marks."""
+    mention = re.search(r"narrator(['’]s)?", question)
+    if not mention or "narrator" in paragraph:
+        return False
+    narration = re.sub('[“"][^”"]*[”"]?', lambda quoted: " " * len(quoted[0]), paragraph)
+    # "The narrator's uncle" may be introduced in any sentence; what the narrator does must be in the evidence.
+    return not re.search(r"\b(I|me|us|[Mm]y|[Ww]e)\b", narration if mention[1] else evidence.of(narration))

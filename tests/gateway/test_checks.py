@@ -4,11 +4,11 @@ import asyncio
 
 import pytest
 
-from qagplus.sentences import Span
+from qagplus.sentences import Span, sentence_spans
 from qagplus.v1.common_pb2 import DIFFICULTY_EASY, DIFFICULTY_HARD, DIFFICULTY_MEDIUM
 from qagplus.v1.distractor_pb2 import OptionPool
 from qagplus.v1.scorer_pb2 import JudgeResponse, ScoreResponse
-from qagplus_gateway.attempts import _invents_words
+from qagplus_gateway.attempts import _invents_words, _misplaces_narrator
 from qagplus_gateway.candidates import Candidate
 from qagplus_gateway.checks import checked
 
@@ -69,8 +69,21 @@ def test_hard_items_get_the_options_that_echo_the_text():
         ("What did keepers burn in Norway?", True),
         ("What did keepers burn in 1870?", True),
         ("What did the ehrlichian keepers burn?", True),
-        ("What did the narrator know?", True),
     ],
 )
 def test_a_question_may_not_bring_in_what_the_paragraph_lacks(question, invented):
     assert _invents_words(question, PARAGRAPH) == invented
+
+
+@pytest.mark.parametrize(
+    ("question", "sentence", "misplaced"),
+    [
+        ("Where did the narrator stay?", 0, False),
+        ("What did the narrator read?", 1, True),
+        ("What did the narrator's uncle read?", 1, False),
+        ("What does the narrator like?", 2, True),
+    ],
+)
+def test_the_narrator_is_only_the_one_who_says_i(question, sentence, misplaced):
+    story = "I stayed with my uncle. He read almanacs at dinner. “I like bees,” he said."
+    assert _misplaces_narrator(question, story, sentence_spans(story)[sentence]) == misplaced
