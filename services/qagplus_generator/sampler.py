@@ -102,18 +102,21 @@ def draw_answers(
         return []
     starts, ends = np.array(tokens).T
 
-    def touching(spans: Sequence[Span]) -> np.ndarray:
+    written = np.array([bool(token.of(paragraph).strip()) for token in tokens])
+
+    def touching(spans: Sequence[Span], outside: bool = False) -> np.ndarray:
+        """[first, last]: whether any of those tokens ends in one of the spans, or else outside them all."""
         marked = np.zeros(len(paragraph) + 1, bool)
         for span in spans:
             marked[span.start + 1 : span.end + 1] = True
-        before = np.append(0, np.cumsum(marked[ends]))
+        before = np.append(0, np.cumsum((marked[ends] != outside) & written))
         return before[1:] > before[:-1, None]
 
     sentences, whole = sentence_spans(paragraph), [Span(0, len(paragraph))]
     answers: list[Span] = []
     for sample in scores:
         asked = [sentence for sentence in sentences if any(map(sentence.overlaps, answers))]
-        free = np.isfinite(sample) & touching(focus or whole) & ~touching([*avoid, *answers])
+        free = np.isfinite(sample) & ~touching(focus or whole, outside=True) & ~touching([*avoid, *answers])
         if not free.any():
             break
         unasked = free & ~touching(asked)

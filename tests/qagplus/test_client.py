@@ -60,7 +60,7 @@ def test_items_to_avoid_are_passed_on(ask):
 
 
 def test_score_and_info(ask):
-    wrong, right = ask("score", "Bees make honey.", "What do bees make?", ("Bread", "Honey"))
+    wrong, right = ask("score", "Bees make honey.", "What do bees make?", ("Bread", "Honey")).probabilities
     assert right > wrong
     assert right + wrong == pytest.approx(1)
     assert ask("info").service == "gateway"
