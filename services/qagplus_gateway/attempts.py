@@ -11,7 +11,7 @@ from qagplus.sentences import Span
 from qagplus.v1 import common_pb2
 from qagplus.v1.distractor_pb2 import AnsweredQuestion, WriteOptionsRequest
 from qagplus.v1.generator_pb2 import GeneratePairsRequest, Pair
-from qagplus.words import content
+from qagplus.words import content, has_narrator
 from qagplus_gateway.backends import Backends, together
 from qagplus_gateway.candidates import Candidate, clash
 from qagplus_gateway.checks import checked
@@ -49,6 +49,7 @@ async def run_attempt(
     to_write = min(attempt.wanted + 1, _MOST_WRITTEN)
     pairs = (await backends.pairs(_pairs_request(paragraph, attempt, 2 * to_write + 2))).pairs
     candidates: list[Candidate] = []
+    answers: dict[Candidate, Span] = {}
     for pair in sorted(pairs, key=_promise, reverse=True):
         answer = Span(pair.span.start, pair.span.end).shifted(attempt.window.span.start)
         outcome.tried.append(answer)
@@ -57,6 +58,7 @@ async def run_attempt(
             outcome.rejections.append(result)
         elif len(candidates) < limits.QUESTIONS and all(result.question != other.question for other in candidates):
             candidates.append(result)
+            answers[result] = answer
     if not candidates:
         return outcome
     questions = [AnsweredQuestion(question=each.question, answer=each.answer) for each in candidates]
@@ -67,7 +69,9 @@ async def run_attempt(
     for candidate, pool in zip(candidates, (await backends.options(request)).pools, strict=True):
         if pool.sets:
             checks.append(checked(backends, paragraph, replace(candidate, key=pool.key), pool, difficulty))
-        elif pool.key or pool.rejected[0].reason != "not_among_best":
+        elif not pool.key and pool.rejected[0].reason == "not_among_best":
+            outcome.tried.remove(answers[candidate])
+        else:
             outcome.rejections.append("too_few_options" if pool.key else pool.rejected[0].reason)
     for result in await together(checks):
         if isinstance(result, str):
@@ -133,8 +137,5 @@ def _invents_words(question: str, paragraph: str) -> bool:
 def _misplaces_narrator(question: str, paragraph: str, evidence: Span) -> bool:
     """The generator calls anyone in a story "the narrator". That needs a first person outside quotation marks."""
     mention = re.search(r"narrator(['’]s)?", question)
-    if not mention or "narrator" in paragraph:
-        return False
-    narration = re.sub('[“"][^”"]*[”"]?', lambda quoted: " " * len(quoted[0]), paragraph)
     # "The narrator's uncle" may be introduced in any sentence; what the narrator does must be in the evidence.
-    return not re.search(r"\b(I|me|us|[Mm]y|[Ww]e)\b", narration if mention[1] else evidence.of(narration))
+    return bool(mention and not (has_narrator(paragraph) if mention[1] else has_narrator(paragraph, *evidence)))

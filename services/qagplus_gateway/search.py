@@ -18,7 +18,8 @@ CONFIDENT = 0.22
 """Every candidate here has passed the checks. Below this merit, a better one is still worth a second try."""
 _WAVE = 8
 _USUAL_TRIES = 2
-_MOST_TRIES = 6
+_MOST_TRIES = 8
+_TRIES_REMEMBERED = 3
 _CROWDING = 0.8
 """What each item past a region's share, or on a sentence already asked about, is worth beside the one before."""
 
@@ -52,7 +53,9 @@ class Search:
         region = self._region_of[attempt.window]
         region.tries += 1
         region.passed += outcome.passed
-        self._tried.setdefault(attempt.window, []).extend(outcome.tried)
+        # Tried answers block all that overlap them, and would soon cover the window: late tries start afresh.
+        earlier = attempt.tried if region.tries % _TRIES_REMEMBERED else ()
+        self._tried[attempt.window] = [*earlier, *outcome.tried]
         self.rejections.update(outcome.rejections)
         self.found = min(self.found + min(len(outcome.passed), attempt.wanted), self._count)
 
@@ -112,7 +115,7 @@ class Search:
         if short and not any(number > 0 for number in wanted.values()):
             fewest = sorted((each for each in shares if each.tries < _MOST_TRIES), key=lambda region: region.tries)
             # Wider than the need, since a small batch takes nearly as long as a larger one.
-            wanted = self._shares(short + 1, [region for region in fewest if region.tries == fewest[0].tries])
+            wanted = self._shares(2 * short + 1, [region for region in fewest if region.tries == fewest[0].tries])
         return {region: number for region, number in wanted.items() if number > 0}
 
     def _can_settle_first(self, wanted: dict[_Region, int], chosen: dict[_Region, list[Candidate]]) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 from anyascii import anyascii
 
 from qagplus.sentences import Span, sentence_spans
-from qagplus.words import words
+from qagplus.words import has_narrator, words
 from qagplus_generator import prompt
 from qagplus_generator.shape import ANSWER_CLASSES, ANSWER_VARIABLES, QUESTION_LATENT
 from qagplus_serving.batching import MODEL_THREAD
@@ -79,10 +79,12 @@ class Sampler:
     async def ask(self, answers: list[tuple[str, Span]], steering: np.ndarray | None) -> list[tuple[str, float]]:
         """A question for each (paragraph, answer), and its mean log-probability. A malformed one is empty."""
         prompts = [prompt.question_prompt(paragraph, answer) for paragraph, answer in answers]
+        # Left free, the decoder calls the people of a third-person story "the narrator".
+        opening = self._t5.vocabulary.encode("narrator")[0]
+        banned = np.array([[-1 if _may_name_narrator(text) else opening] for text, _ in answers])
+        decoded = await self._t5.write(prompts, _QUESTION_TOKENS, True, steering, banned)
         questions = []
-        for (paragraph, _), written in zip(
-            answers, await self._t5.write(prompts, _QUESTION_TOKENS, True, steering), strict=True
-        ):
+        for (paragraph, _), written in zip(answers, decoded, strict=True):
             text = prompt.restore_spelling(self._t5.vocabulary.decode(written.tokens).strip(), paragraph)
             sound = written.finished and text.endswith("?") and "<" not in text
             questions.append((text if sound else "", written.log_probability / (len(written.tokens) + 1)))
@@ -127,6 +129,11 @@ def draw_answers(
         text = paragraph[starts[first] : ends[last]]
         answers.append(Span(int(ends[last]) - len(text.lstrip()), int(ends[last])))
     return answers
+
+
+def _may_name_narrator(paragraph: str) -> bool:
+    """The word starts with a token that other words need, so it is banned only where people speak and none narrates."""
+    return has_narrator(paragraph) or not re.search(r"[“\"].*\b(s?he|his|her)\b", paragraph, re.DOTALL)
 
 
 def word_f1(first: str, second: str) -> float:

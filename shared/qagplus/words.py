@@ -46,3 +46,9 @@ def contains(text: str, phrase: str) -> bool:
     """Whether the words of `phrase`, less a leading article, stand in a row in `text`."""
     run = re.sub(r"^(an?|the) ", "", " ".join(words(phrase)))
     return bool(run) and f" {run} " in f" {' '.join(words(text))} "
+
+
+def has_narrator(text: str, start: int = 0, end: int | None = None) -> bool:
+    """Whether that part of the text says "I" or "we" outside quotation marks."""
+    narration = re.sub('[“"][^”"]*[”"]?', lambda quoted: " " * len(quoted[0]), text)
+    return bool(re.search(r"\b(I|me|us|[Mm]y|[Ww]e|narrator)\b", narration[start:end]))

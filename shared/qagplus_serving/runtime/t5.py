@@ -42,20 +42,30 @@ class T5:
         return outputs["probed"][:, : len(choices)]
 
     async def write(
-        self, prompts: list[str], limit: int, adapted: bool = False, steering: np.ndarray | None = None
+        self,
+        prompts: list[str],
+        limit: int,
+        adapted: bool = False,
+        steering: np.ndarray | None = None,
+        banned: np.ndarray | None = None,
     ) -> list[Written]:
-        """Decodes greedily, up to `limit` tokens for each prompt."""
+        """Decodes greedily, up to `limit` tokens for each prompt. `banned` has a row of tokens for each."""
         if not prompts:
             return []
         lane = await self._start(prompts, adapted)
         if steering is not None:
             lane.rows["steering"] = steering
+        lane.rows["banned"] = np.full((len(prompts), 1), -1) if banned is None else banned
         written = [Written() for _ in prompts]
         active = written
         for step in range(1, limit + 1):
             outputs, cache = await self._decoder.run(lane)
-            tokens = outputs["best"][:, 0]
-            for each, token, score in zip(active, tokens.tolist(), outputs["best_scores"][:, 0].tolist(), strict=True):
+            allowed = (outputs["best"][:, :, None] != lane.rows["banned"][:, None]).all(-1)
+            choice = np.arange(len(allowed)), allowed.argmax(-1)
+            tokens, scores = outputs["best"][choice], outputs["best_scores"][choice]
+            # A banned token's probability goes to the others.
+            scores = scores - np.log(np.maximum(1 - (np.exp(outputs["best_scores"]) * ~allowed).sum(-1), 1e-6))
+            for each, token, score in zip(active, tokens.tolist(), scores.tolist(), strict=True):
                 each.log_probability += score
                 each.finished = token == END
                 each.tokens += [] if each.finished else [token]

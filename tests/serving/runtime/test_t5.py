@@ -81,3 +81,12 @@ def test_text_past_the_token_limit_is_refused(folders):
 def test_cuda_never_falls_back_to_the_cpu(folders):
     with pytest.raises(QagError, match="CUDA is not available"):
         T5(folders["float32"], Hardware("cuda", 1))
+
+
+def test_a_banned_token_is_never_written(folders):
+    t5 = T5(folders["int8"], Hardware("cpu", 1))
+    free = asyncio.run(t5.write(PROMPTS[:2], 6, True))
+    favourite = free[0].tokens[0]
+    barred, unchanged = asyncio.run(t5.write(PROMPTS[:2], 6, True, banned=np.array([[favourite], [-1]])))
+    assert favourite not in barred.tokens
+    assert unchanged == free[1]
