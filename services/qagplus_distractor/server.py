@@ -77,3 +77,14 @@ class DistractorService(ModelService, distractor_pb2_grpc.DistractorServiceServi
             for (question, pool), draft in zip(sound, drafts, strict=True):
                 pool.CopyFrom(filtered_pool(request.paragraph, question.text, draft))
         return response
+
+    async def RateTexts(
+        self, request: distractor_pb2.RateTextsRequest, context: Any
+    ) -> distractor_pb2.RateTextsResponse:
+        check_size("characters in the start", request.start, 0, limits.PARAGRAPH_CHARACTERS)
+        check_size("endings", request.endings, 1, limits.SCORED_OPTIONS)
+        for ending in request.endings:
+            check_text("ending", ending, limits.SCORED_OPTION_CHARACTERS)
+        async with self.working:
+            scores = await self.drafter.writer.rate(request.start, list(request.endings))
+        return distractor_pb2.RateTextsResponse(log_probabilities=scores)

@@ -1,15 +1,17 @@
 """The fine-tuned writer: a paragraph is read once, and all its questions' options are decoded together."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 import numpy as np
 
 from qagplus_distractor import prompt
 from qagplus_distractor.forms import tidy
-from qagplus_serving.runtime.causal import TRUNK, Branch, TextTree, rows_of
+from qagplus_serving.runtime.causal import TRUNK, Branch, Row, TextTree, rows_of
 from qagplus_serving.runtime.checkpoint import Vocabulary
 from qagplus_serving.runtime.session import Hardware, LanedGraph
 
@@ -38,6 +40,24 @@ class Writer:
         tree, tokens = TextTree(self._graph), self.vocabulary.encode(prompt.paragraph_prompt(paragraph))
         await tree.extend(rows_of(TRUNK, tokens, last_wanted=False))
         return tree
+
+    async def rate(self, start: str, endings: list[str]) -> list[float]:
+        """Each ending's log-probability. Tokens that all the whole texts share are read once."""
+        texts = [self.vocabulary.encode(f"\n{start}{ending}") for ending in endings]
+        known = _shared_length([self.vocabulary.encode(f"\n{start}"), *texts])
+        first_scored, shared = max(known, 1) - 1, max(_shared_length(texts), 1) - 1
+        rows = [
+            Row((number,) if place >= shared else TRUNK, token, place >= first_scored, following)
+            for number, tokens in enumerate(texts)
+            for place, (token, following) in enumerate(pairwise(tokens))
+            if place >= shared or not number
+        ]
+        totals: Counter[Branch] = Counter()
+        if scored := [row for row in rows if row.wanted]:
+            outputs = await TextTree(self._graph).extend(rows)
+            for row, score in zip(scored, outputs["probed"][:, 0].tolist(), strict=True):
+                totals[row.branch] += score
+        return [totals[TRUNK] + totals[number,] for number in range(len(endings))]
 
 
 class Writing:
@@ -91,6 +111,10 @@ class Writing:
                 if "\n" not in text and len(written) < limit and not is_enough(text):
                     rows += rows_of(branch, written[-1:])
         return texts
+
+
+def _shared_length(texts: list[list[int]]) -> int:
+    return len(list(takewhile(lambda tokens: len(set(tokens)) == 1, zip(*texts, strict=False))))
 
 
 def parse_key(text: str) -> str:

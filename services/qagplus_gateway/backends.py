@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable, Iterable, Sequence
 from typing import Any, TypeVar
 
 import grpc
@@ -38,6 +38,19 @@ class Backends:
 
     async def options(self, request: distractor_pb2.WriteOptionsRequest) -> distractor_pb2.WriteOptionsResponse:
         return await self._distractor.call(distractor_pb2_grpc.DistractorServiceStub, "WriteOptions", request)
+
+    async def parts(self, paragraph: str, cues: list[distractor_pb2.Cue], seed: int) -> Sequence[distractor_pb2.Part]:
+        request = distractor_pb2.WritePartsRequest(paragraph=paragraph, cues=cues, seed=seed)
+        return (await self._distractor.call(distractor_pb2_grpc.DistractorServiceStub, "WriteParts", request)).parts
+
+    async def rate(self, start: str, endings: list[str]) -> list[float]:
+        """Each ending's log-probability after `start`."""
+        request = distractor_pb2.RateTextsRequest(start=start, endings=endings)
+        response = await self._distractor.call(distractor_pb2_grpc.DistractorServiceStub, "RateTexts", request)
+        return list(response.log_probabilities)
+
+    async def verify(self, request: scorer_pb2.VerifyRequest) -> scorer_pb2.VerifyResponse:
+        return await self._scorer.call(scorer_pb2_grpc.ScorerServiceStub, "Verify", request)
 
     async def score(self, request: scorer_pb2.ScoreRequest) -> scorer_pb2.ScoreResponse:
         return await self._scorer.call(scorer_pb2_grpc.ScorerServiceStub, "Score", request)

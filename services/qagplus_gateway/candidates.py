@@ -16,8 +16,17 @@ class Candidate:
     """The passage's own words for the key."""
     wrong: tuple[str, ...] = ()
     context: Span = Span(0, 0)  # noqa: RUF009
+    """The text that it was written from, and that its excerpt shows."""
     merit: float = 0.0
     """From 0 to 1: how likely the checks find it that a teacher would use it."""
+    type: str = "factual"
+    excerpt: str = ""
+    hidden: tuple[Span, ...] = ()
+    order: tuple[str, ...] = ()
+    """The options, where they have an order of their own."""
+    reasons: tuple[str, ...] = ()
+    """For the key and then each wrong option. Without them, reasons are found from the words that options share."""
+    typed_answers: tuple[str, ...] = ()
 
     @classmethod
     def from_item(cls, item: Item) -> "Candidate":

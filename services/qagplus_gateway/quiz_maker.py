@@ -5,14 +5,16 @@ from collections.abc import AsyncGenerator
 
 from qagplus import limits
 from qagplus.errors import InvalidInputError
+from qagplus.exams import NO_EXAM
 from qagplus.passage import clean_passage
 from qagplus.v1.common_pb2 import DIFFICULTY_MEDIUM, Difficulty
 from qagplus.v1.quiz_pb2 import GenerateQuizRequest, Progress, StreamQuizRequest, StreamQuizResponse
 from qagplus_gateway import planning
 from qagplus_gateway.assembly import Assembler
-from qagplus_gateway.attempts import run_attempt
+from qagplus_gateway.attempts import Job
 from qagplus_gateway.backends import Backends
 from qagplus_gateway.candidates import Candidate
+from qagplus_gateway.item_types import factual
 from qagplus_gateway.search import Search
 from qagplus_serving import metrics
 from qagplus_serving.service import check_size
@@ -40,6 +42,7 @@ async def quiz_events(backends: Backends, request: QuizRequest) -> AsyncGenerato
     yield StreamQuizResponse(passage=passage)
     difficulty = request.difficulty or DIFFICULTY_MEDIUM
     search = Search(windows, count, request.seed, avoided)
+    job = Job(backends, passage, difficulty, NO_EXAM)
     assembler = Assembler(passage, difficulty, request.seed)
     while True:
         wave, ready = await asyncio.to_thread(search.advance)
@@ -48,7 +51,7 @@ async def quiz_events(backends: Backends, request: QuizRequest) -> AsyncGenerato
             yield StreamQuizResponse(item=assembler.item(candidate, later=ready[index:] + search.held))
         if not wave:
             break
-        tasks = [asyncio.create_task(run_attempt(backends, passage, attempt, difficulty)) for attempt in wave]
+        tasks = [asyncio.create_task(factual.write(job, attempt)) for attempt in wave]
         try:
             for attempt, task in zip(wave, tasks, strict=True):
                 outcome = await task

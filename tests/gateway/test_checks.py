@@ -8,9 +8,9 @@ from qagplus.sentences import Span, sentence_spans
 from qagplus.v1.common_pb2 import DIFFICULTY_EASY, DIFFICULTY_HARD, DIFFICULTY_MEDIUM
 from qagplus.v1.distractor_pb2 import OptionPool
 from qagplus.v1.scorer_pb2 import JudgeResponse, ScoreResponse
-from qagplus_gateway.attempts import _invents_words, _misplaces_narrator
 from qagplus_gateway.candidates import Candidate
 from qagplus_gateway.checks import checked
+from qagplus_gateway.item_types.factual import _invents_words, _misplaces_narrator
 
 PARAGRAPH = "“I know,” said Zoë. Keepers burned kerosene, cleaned lenses and sold whale oil."
 POOL = OptionPool(

@@ -47,6 +47,34 @@ DIFFICULTY_HARD: Difficulty.ValueType  # 3
 """The key is reworded, and the wrong options are the most tempting."""
 Global___Difficulty: _TypeAlias = Difficulty  # noqa: Y015
 
+class _Recipe:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RecipeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Recipe.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    RECIPE_UNSPECIFIED: _Recipe.ValueType  # 0
+    """Verified."""
+    RECIPE_VERIFIED: _Recipe.ValueType  # 1
+    """Written with the key, filtered, and read by an answer model."""
+    RECIPE_PAPER: _Recipe.ValueType  # 2
+    """The QAG+ paper's: word-vector similarity sets the difficulty, and BLEU is the only filter. Unchecked."""
+    RECIPE_BASELINE: _Recipe.ValueType  # 3
+    """The answers to three other questions. Unchecked."""
+
+class Recipe(_Recipe, metaclass=_RecipeEnumTypeWrapper):
+    """How wrong options are made."""
+
+RECIPE_UNSPECIFIED: Recipe.ValueType  # 0
+"""Verified."""
+RECIPE_VERIFIED: Recipe.ValueType  # 1
+"""Written with the key, filtered, and read by an answer model."""
+RECIPE_PAPER: Recipe.ValueType  # 2
+"""The QAG+ paper's: word-vector similarity sets the difficulty, and BLEU is the only filter. Unchecked."""
+RECIPE_BASELINE: Recipe.ValueType  # 3
+"""The answers to three other questions. Unchecked."""
+Global___Recipe: _TypeAlias = Recipe  # noqa: Y015
+
 @_typing.final
 class Span(_message.Message):
     """A range of a text. Offsets count Unicode code points, not bytes or UTF-16 units."""
@@ -105,7 +133,7 @@ Global___Option: _TypeAlias = Option  # noqa: Y015
 
 @_typing.final
 class Item(_message.Message):
-    """One multiple-choice question."""
+    """One question."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -116,23 +144,39 @@ class Item(_message.Message):
     EVIDENCE_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     ORDERED_FIELD_NUMBER: _builtins.int
+    EXCERPT_FIELD_NUMBER: _builtins.int
+    HIDDEN_FIELD_NUMBER: _builtins.int
+    TYPED_ANSWERS_FIELD_NUMBER: _builtins.int
+    UNCHECKED_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Derived from the item's text, so the same item always has the same id."""
     type: _builtins.str
-    """The kind of question: "factual"."""
+    """The kind of question, such as "factual" or "vocabulary"."""
     question: _builtins.str
     """The stem, as plain text."""
     difficulty: Global___Difficulty.ValueType
     """The difficulty that the item was built for."""
     ordered: _builtins.bool
-    """True when the options are numbers or dates in order, which a quiz tool should not shuffle."""
+    """True when the options have an order of their own, as dates do, and a quiz tool should not shuffle them."""
+    excerpt: _builtins.str
+    """A text to show above the stem, with any gaps and marks. An item that has one does not need the passage."""
+    unchecked: _builtins.bool
+    """True when no answer model has read the item, so that it may have a wrong key or two right options."""
     @_builtins.property
     def evidence(self) -> Global___Span:
-        """The sentence of the quiz's passage that proves the key."""
+        """The part of the quiz's passage that proves the key."""
 
     @_builtins.property
     def options(self) -> _containers.RepeatedCompositeFieldContainer[Global___Option]:
-        """In the order in which to show them."""
+        """In the order in which to show them. Empty when the student types the answers."""
+
+    @_builtins.property
+    def hidden(self) -> _containers.RepeatedCompositeFieldContainer[Global___Span]:
+        """The pieces of the passage that a student must supply, and so must not see anywhere in the quiz."""
+
+    @_builtins.property
+    def typed_answers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The letters to type into each gap of the excerpt, in order. Empty for a multiple-choice item."""
 
     def __init__(
         self,
@@ -144,10 +188,14 @@ class Item(_message.Message):
         evidence: Global___Span | None = ...,
         options: _abc.Iterable[Global___Option] | None = ...,
         ordered: _builtins.bool = ...,
+        excerpt: _builtins.str = ...,
+        hidden: _abc.Iterable[Global___Span] | None = ...,
+        typed_answers: _abc.Iterable[_builtins.str] | None = ...,
+        unchecked: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["evidence", b"evidence"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["difficulty", b"difficulty", "evidence", b"evidence", "id", b"id", "options", b"options", "ordered", b"ordered", "question", b"question", "type", b"type"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["difficulty", b"difficulty", "evidence", b"evidence", "excerpt", b"excerpt", "hidden", b"hidden", "id", b"id", "options", b"options", "ordered", b"ordered", "question", b"question", "type", b"type", "typed_answers", b"typed_answers", "unchecked", b"unchecked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -162,10 +210,13 @@ class Quiz(_message.Message):
     PASSAGE_FIELD_NUMBER: _builtins.int
     ITEMS_FIELD_NUMBER: _builtins.int
     SHORTFALL_FIELD_NUMBER: _builtins.int
+    SUBSTITUTION_FIELD_NUMBER: _builtins.int
     passage: _builtins.str
-    """The cleaned text, to which all offsets refer."""
+    """The cleaned text, to which all offsets refer. It includes what items hide."""
     shortfall: _builtins.str
     """Why there are fewer items than were asked for; absent otherwise."""
+    substitution: _builtins.str
+    """Which item types the passage could not support, when others took their places; absent otherwise."""
     @_builtins.property
     def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___Item]:
         """In passage order."""
@@ -176,13 +227,19 @@ class Quiz(_message.Message):
         passage: _builtins.str = ...,
         items: _abc.Iterable[Global___Item] | None = ...,
         shortfall: _builtins.str | None = ...,
+        substitution: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_shortfall", b"_shortfall", "shortfall", b"shortfall"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_shortfall", b"_shortfall", "_substitution", b"_substitution", "shortfall", b"shortfall", "substitution", b"substitution"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_shortfall", b"_shortfall", "items", b"items", "passage", b"passage", "shortfall", b"shortfall"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_shortfall", b"_shortfall", "_substitution", b"_substitution", "items", b"items", "passage", b"passage", "shortfall", b"shortfall", "substitution", b"substitution"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__shortfall: _TypeAlias = _typing.Literal["shortfall"]  # noqa: Y015
     _WhichOneofArgType__shortfall: _TypeAlias = _typing.Literal["_shortfall", b"_shortfall"]  # noqa: Y015
+    _WhichOneofReturnType__substitution: _TypeAlias = _typing.Literal["substitution"]  # noqa: Y015
+    _WhichOneofArgType__substitution: _TypeAlias = _typing.Literal["_substitution", b"_substitution"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__shortfall) -> _WhichOneofReturnType__shortfall | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__substitution) -> _WhichOneofReturnType__substitution | None: ...
 
 Global___Quiz: _TypeAlias = Quiz  # noqa: Y015

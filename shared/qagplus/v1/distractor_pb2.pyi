@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from qagplus.v1 import common_pb2 as _common_pb2
 import builtins as _builtins
 import sys
@@ -18,6 +19,46 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _Task:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _TaskEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Task.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    TASK_UNSPECIFIED: _Task.ValueType  # 0
+    """Not allowed."""
+    TASK_TRUE_STATEMENT: _Task.ValueType  # 1
+    """`text` is a statement that the cue's sentence supports."""
+    TASK_FALSE_STATEMENT: _Task.ValueType  # 2
+    """`text` is a statement that the cue's sentence contradicts."""
+    TASK_NOT_GIVEN_STATEMENT: _Task.ValueType  # 3
+    """`text` is a statement on the subject of the cue's sentence that the paragraph does not settle."""
+    TASK_VOCABULARY: _Task.ValueType  # 4
+    """`text` is a word of the paragraph, and `options` are its meaning and then wrong meanings."""
+    TASK_WORD_GAP: _Task.ValueType  # 5
+    """`text` is a word of the paragraph, and `options` are words that could not take its place."""
+    TASK_MAIN_IDEA: _Task.ValueType  # 6
+    """`text` is the paragraph's main idea, and `options` are wrong ones."""
+
+class Task(_Task, metaclass=_TaskEnumTypeWrapper):
+    """What the writer can write about a paragraph, besides options for a question."""
+
+TASK_UNSPECIFIED: Task.ValueType  # 0
+"""Not allowed."""
+TASK_TRUE_STATEMENT: Task.ValueType  # 1
+"""`text` is a statement that the cue's sentence supports."""
+TASK_FALSE_STATEMENT: Task.ValueType  # 2
+"""`text` is a statement that the cue's sentence contradicts."""
+TASK_NOT_GIVEN_STATEMENT: Task.ValueType  # 3
+"""`text` is a statement on the subject of the cue's sentence that the paragraph does not settle."""
+TASK_VOCABULARY: Task.ValueType  # 4
+"""`text` is a word of the paragraph, and `options` are its meaning and then wrong meanings."""
+TASK_WORD_GAP: Task.ValueType  # 5
+"""`text` is a word of the paragraph, and `options` are words that could not take its place."""
+TASK_MAIN_IDEA: Task.ValueType  # 6
+"""`text` is the paragraph's main idea, and `options` are wrong ones."""
+Global___Task: _TypeAlias = Task  # noqa: Y015
 
 @_typing.final
 class WriteOptionsRequest(_message.Message):
@@ -214,3 +255,175 @@ class Rejection(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Rejection: _TypeAlias = Rejection  # noqa: Y015
+
+@_typing.final
+class WritePartsRequest(_message.Message):
+    """Parts to write on one paragraph, which is read once for all of them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PARAGRAPH_FIELD_NUMBER: _builtins.int
+    CUES_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    paragraph: _builtins.str
+    """Up to 2,000 characters."""
+    seed: _builtins.int
+    """The same request gives the same parts; another seed gives others."""
+    @_builtins.property
+    def cues(self) -> _containers.RepeatedCompositeFieldContainer[Global___Cue]:
+        """From 1 to 8. Cues that are alike get parts that start differently, likeliest first."""
+
+    def __init__(
+        self,
+        *,
+        paragraph: _builtins.str = ...,
+        cues: _abc.Iterable[Global___Cue] | None = ...,
+        seed: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cues", b"cues", "paragraph", b"paragraph", "seed", b"seed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WritePartsRequest: _TypeAlias = WritePartsRequest  # noqa: Y015
+
+@_typing.final
+class Cue(_message.Message):
+    """One part to write."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TASK_FIELD_NUMBER: _builtins.int
+    SENTENCE_FIELD_NUMBER: _builtins.int
+    task: Global___Task.ValueType
+    """What to write."""
+    sentence: _builtins.str
+    """For a statement, the sentence of the paragraph that it is about."""
+    def __init__(
+        self,
+        *,
+        task: Global___Task.ValueType = ...,
+        sentence: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["sentence", b"sentence", "task", b"task"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Cue: _TypeAlias = Cue  # noqa: Y015
+
+@_typing.final
+class WritePartsResponse(_message.Message):
+    """What the writer wrote."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PARTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def parts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Part]:
+        """One for each cue, in order."""
+
+    def __init__(
+        self,
+        *,
+        parts: _abc.Iterable[Global___Part] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["parts", b"parts"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WritePartsResponse: _TypeAlias = WritePartsResponse  # noqa: Y015
+
+@_typing.final
+class Part(_message.Message):
+    """The raw material of an item. Task says what its fields hold."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    LOG_PROBABILITY_FIELD_NUMBER: _builtins.int
+    OPTION_LOG_PROBABILITIES_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """Empty when the writer found nothing to write, or did not finish."""
+    log_probability: _builtins.float
+    """The writer's mean log-probability for a token of `text`."""
+    @_builtins.property
+    def options(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For the tasks that have them."""
+
+    @_builtins.property
+    def option_log_probabilities(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """The writer's log-probability for each of `options`, whole."""
+
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        options: _abc.Iterable[_builtins.str] | None = ...,
+        log_probability: _builtins.float = ...,
+        option_log_probabilities: _abc.Iterable[_builtins.float] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["log_probability", b"log_probability", "option_log_probabilities", b"option_log_probabilities", "options", b"options", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Part: _TypeAlias = Part  # noqa: Y015
+
+@_typing.final
+class RateTextsRequest(_message.Message):
+    """Texts that share a start, which is read once."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_FIELD_NUMBER: _builtins.int
+    ENDINGS_FIELD_NUMBER: _builtins.int
+    start: _builtins.str
+    """Up to 2,000 characters. May be empty."""
+    @_builtins.property
+    def endings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """From 1 to 8, each up to 1,000 characters. Each follows `start` directly, so it brings its own leading space."""
+
+    def __init__(
+        self,
+        *,
+        start: _builtins.str = ...,
+        endings: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["endings", b"endings", "start", b"start"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RateTextsRequest: _TypeAlias = RateTextsRequest  # noqa: Y015
+
+@_typing.final
+class RateTextsResponse(_message.Message):
+    """The language model's opinion."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LOG_PROBABILITIES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def log_probabilities(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """For each ending, in order, its natural log-probability given the start."""
+
+    def __init__(
+        self,
+        *,
+        log_probabilities: _abc.Iterable[_builtins.float] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["log_probabilities", b"log_probabilities"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RateTextsResponse: _TypeAlias = RateTextsResponse  # noqa: Y015

@@ -40,6 +40,16 @@ class DistractorServiceStub:
                 request_serializer=qagplus_dot_v1_dot_distractor__pb2.WriteOptionsRequest.SerializeToString,
                 response_deserializer=qagplus_dot_v1_dot_distractor__pb2.WriteOptionsResponse.FromString,
                 _registered_method=True)
+        self.WriteParts = channel.unary_unary(
+                '/qagplus.v1.DistractorService/WriteParts',
+                request_serializer=qagplus_dot_v1_dot_distractor__pb2.WritePartsRequest.SerializeToString,
+                response_deserializer=qagplus_dot_v1_dot_distractor__pb2.WritePartsResponse.FromString,
+                _registered_method=True)
+        self.RateTexts = channel.unary_unary(
+                '/qagplus.v1.DistractorService/RateTexts',
+                request_serializer=qagplus_dot_v1_dot_distractor__pb2.RateTextsRequest.SerializeToString,
+                response_deserializer=qagplus_dot_v1_dot_distractor__pb2.RateTextsResponse.FromString,
+                _registered_method=True)
 
 
 class DistractorServiceServicer:
@@ -53,6 +63,20 @@ class DistractorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def WriteParts(self, request, context):
+        """Writes the raw parts of items that do not start from a question. Nothing has checked them.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RateTexts(self, request, context):
+        """Returns how likely the writer's language model finds each of several texts.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_DistractorServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -60,6 +84,16 @@ def add_DistractorServiceServicer_to_server(servicer, server):
                     servicer.WriteOptions,
                     request_deserializer=qagplus_dot_v1_dot_distractor__pb2.WriteOptionsRequest.FromString,
                     response_serializer=qagplus_dot_v1_dot_distractor__pb2.WriteOptionsResponse.SerializeToString,
+            ),
+            'WriteParts': grpc.unary_unary_rpc_method_handler(
+                    servicer.WriteParts,
+                    request_deserializer=qagplus_dot_v1_dot_distractor__pb2.WritePartsRequest.FromString,
+                    response_serializer=qagplus_dot_v1_dot_distractor__pb2.WritePartsResponse.SerializeToString,
+            ),
+            'RateTexts': grpc.unary_unary_rpc_method_handler(
+                    servicer.RateTexts,
+                    request_deserializer=qagplus_dot_v1_dot_distractor__pb2.RateTextsRequest.FromString,
+                    response_serializer=qagplus_dot_v1_dot_distractor__pb2.RateTextsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -90,6 +124,60 @@ class DistractorService:
             '/qagplus.v1.DistractorService/WriteOptions',
             qagplus_dot_v1_dot_distractor__pb2.WriteOptionsRequest.SerializeToString,
             qagplus_dot_v1_dot_distractor__pb2.WriteOptionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WriteParts(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/qagplus.v1.DistractorService/WriteParts',
+            qagplus_dot_v1_dot_distractor__pb2.WritePartsRequest.SerializeToString,
+            qagplus_dot_v1_dot_distractor__pb2.WritePartsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RateTexts(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/qagplus.v1.DistractorService/RateTexts',
+            qagplus_dot_v1_dot_distractor__pb2.RateTextsRequest.SerializeToString,
+            qagplus_dot_v1_dot_distractor__pb2.RateTextsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -35,6 +35,10 @@ class DistractorServiceStub:
     def __new__(cls, channel: _aio.Channel) -> DistractorServiceAsyncStub: ...
     WriteOptions: _grpc.UnaryUnaryMultiCallable[_distractor_pb2.WriteOptionsRequest, _distractor_pb2.WriteOptionsResponse]
     """Writes a key and a pool of wrong options for each question. No answer model has checked them."""
+    WriteParts: _grpc.UnaryUnaryMultiCallable[_distractor_pb2.WritePartsRequest, _distractor_pb2.WritePartsResponse]
+    """Writes the raw parts of items that do not start from a question. Nothing has checked them."""
+    RateTexts: _grpc.UnaryUnaryMultiCallable[_distractor_pb2.RateTextsRequest, _distractor_pb2.RateTextsResponse]
+    """Returns how likely the writer's language model finds each of several texts."""
 
 @_typing.type_check_only
 class DistractorServiceAsyncStub(DistractorServiceStub):
@@ -43,6 +47,10 @@ class DistractorServiceAsyncStub(DistractorServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     WriteOptions: _aio.UnaryUnaryMultiCallable[_distractor_pb2.WriteOptionsRequest, _distractor_pb2.WriteOptionsResponse]  # type: ignore[assignment]
     """Writes a key and a pool of wrong options for each question. No answer model has checked them."""
+    WriteParts: _aio.UnaryUnaryMultiCallable[_distractor_pb2.WritePartsRequest, _distractor_pb2.WritePartsResponse]  # type: ignore[assignment]
+    """Writes the raw parts of items that do not start from a question. Nothing has checked them."""
+    RateTexts: _aio.UnaryUnaryMultiCallable[_distractor_pb2.RateTextsRequest, _distractor_pb2.RateTextsResponse]  # type: ignore[assignment]
+    """Returns how likely the writer's language model finds each of several texts."""
 
 class DistractorServiceServicer(metaclass=_abc_1.ABCMeta):
     """Writes the options for questions, and filters them."""
@@ -54,5 +62,21 @@ class DistractorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_distractor_pb2.WriteOptionsResponse, _abc.Awaitable[_distractor_pb2.WriteOptionsResponse]]:
         """Writes a key and a pool of wrong options for each question. No answer model has checked them."""
+
+    @_abc_1.abstractmethod
+    def WriteParts(
+        self,
+        request: _distractor_pb2.WritePartsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_distractor_pb2.WritePartsResponse, _abc.Awaitable[_distractor_pb2.WritePartsResponse]]:
+        """Writes the raw parts of items that do not start from a question. Nothing has checked them."""
+
+    @_abc_1.abstractmethod
+    def RateTexts(
+        self,
+        request: _distractor_pb2.RateTextsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_distractor_pb2.RateTextsResponse, _abc.Awaitable[_distractor_pb2.RateTextsResponse]]:
+        """Returns how likely the writer's language model finds each of several texts."""
 
 def add_DistractorServiceServicer_to_server(servicer: DistractorServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from qagplus.v1 import common_pb2 as qagplus_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15qagplus/v1/quiz.proto\x12\nqagplus.v1\x1a\x17qagplus/v1/common.proto\"\x9f\x01\n\x13GenerateQuizRequest\x12\x0f\n\x07passage\x18\x01 \x01(\t\x12\x12\n\x05\x63ount\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12*\n\ndifficulty\x18\x03 \x01(\x0e\x32\x16.qagplus.v1.Difficulty\x12\x0c\n\x04seed\x18\x04 \x01(\x04\x12\x1f\n\x05\x61void\x18\x05 \x03(\x0b\x32\x10.qagplus.v1.ItemB\x08\n\x06_count\"6\n\x14GenerateQuizResponse\x12\x1e\n\x04quiz\x18\x01 \x01(\x0b\x32\x10.qagplus.v1.Quiz\"\x9d\x01\n\x11StreamQuizRequest\x12\x0f\n\x07passage\x18\x01 \x01(\t\x12\x12\n\x05\x63ount\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12*\n\ndifficulty\x18\x03 \x01(\x0e\x32\x16.qagplus.v1.Difficulty\x12\x0c\n\x04seed\x18\x04 \x01(\x04\x12\x1f\n\x05\x61void\x18\x05 \x03(\x0b\x32\x10.qagplus.v1.ItemB\x08\n\x06_count\"\x91\x01\n\x12StreamQuizResponse\x12\x11\n\x07passage\x18\x01 \x01(\tH\x00\x12 \n\x04item\x18\x02 \x01(\x0b\x32\x10.qagplus.v1.ItemH\x00\x12(\n\x08progress\x18\x03 \x01(\x0b\x32\x14.qagplus.v1.ProgressH\x00\x12\x13\n\tshortfall\x18\x04 \x01(\tH\x00\x42\x07\n\x05\x65vent\".\n\x08Progress\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x05\x12\x10\n\x08rejected\x18\x02 \x01(\x05\x32\xaf\x01\n\x0bQuizService\x12Q\n\x0cGenerateQuiz\x12\x1f.qagplus.v1.GenerateQuizRequest\x1a .qagplus.v1.GenerateQuizResponse\x12M\n\nStreamQuiz\x12\x1d.qagplus.v1.StreamQuizRequest\x1a\x1e.qagplus.v1.StreamQuizResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15qagplus/v1/quiz.proto\x12\nqagplus.v1\x1a\x17qagplus/v1/common.proto\"\xe0\x01\n\x13GenerateQuizRequest\x12\x0f\n\x07passage\x18\x01 \x01(\t\x12\x12\n\x05\x63ount\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12*\n\ndifficulty\x18\x03 \x01(\x0e\x32\x16.qagplus.v1.Difficulty\x12\x0c\n\x04seed\x18\x04 \x01(\x04\x12\x1f\n\x05\x61void\x18\x05 \x03(\x0b\x32\x10.qagplus.v1.Item\x12\r\n\x05types\x18\x06 \x03(\t\x12\x0c\n\x04\x65xam\x18\x07 \x01(\t\x12\"\n\x06recipe\x18\x08 \x01(\x0e\x32\x12.qagplus.v1.RecipeB\x08\n\x06_count\"6\n\x14GenerateQuizResponse\x12\x1e\n\x04quiz\x18\x01 \x01(\x0b\x32\x10.qagplus.v1.Quiz\"\xde\x01\n\x11StreamQuizRequest\x12\x0f\n\x07passage\x18\x01 \x01(\t\x12\x12\n\x05\x63ount\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12*\n\ndifficulty\x18\x03 \x01(\x0e\x32\x16.qagplus.v1.Difficulty\x12\x0c\n\x04seed\x18\x04 \x01(\x04\x12\x1f\n\x05\x61void\x18\x05 \x03(\x0b\x32\x10.qagplus.v1.Item\x12\r\n\x05types\x18\x06 \x03(\t\x12\x0c\n\x04\x65xam\x18\x07 \x01(\t\x12\"\n\x06recipe\x18\x08 \x01(\x0e\x32\x12.qagplus.v1.RecipeB\x08\n\x06_count\"\xa9\x01\n\x12StreamQuizResponse\x12\x11\n\x07passage\x18\x01 \x01(\tH\x00\x12 \n\x04item\x18\x02 \x01(\x0b\x32\x10.qagplus.v1.ItemH\x00\x12(\n\x08progress\x18\x03 \x01(\x0b\x32\x14.qagplus.v1.ProgressH\x00\x12\x13\n\tshortfall\x18\x04 \x01(\tH\x00\x12\x16\n\x0csubstitution\x18\x05 \x01(\tH\x00\x42\x07\n\x05\x65vent\".\n\x08Progress\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x05\x12\x10\n\x08rejected\x18\x02 \x01(\x05\x32\xaf\x01\n\x0bQuizService\x12Q\n\x0cGenerateQuiz\x12\x1f.qagplus.v1.GenerateQuizRequest\x1a .qagplus.v1.GenerateQuizResponse\x12M\n\nStreamQuiz\x12\x1d.qagplus.v1.StreamQuizRequest\x1a\x1e.qagplus.v1.StreamQuizResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,15 +33,15 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'qagplus.v1.quiz_pb2', _glob
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_GENERATEQUIZREQUEST']._serialized_start=63
-  _globals['_GENERATEQUIZREQUEST']._serialized_end=222
-  _globals['_GENERATEQUIZRESPONSE']._serialized_start=224
-  _globals['_GENERATEQUIZRESPONSE']._serialized_end=278
-  _globals['_STREAMQUIZREQUEST']._serialized_start=281
-  _globals['_STREAMQUIZREQUEST']._serialized_end=438
-  _globals['_STREAMQUIZRESPONSE']._serialized_start=441
-  _globals['_STREAMQUIZRESPONSE']._serialized_end=586
-  _globals['_PROGRESS']._serialized_start=588
-  _globals['_PROGRESS']._serialized_end=634
-  _globals['_QUIZSERVICE']._serialized_start=637
-  _globals['_QUIZSERVICE']._serialized_end=812
+  _globals['_GENERATEQUIZREQUEST']._serialized_end=287
+  _globals['_GENERATEQUIZRESPONSE']._serialized_start=289
+  _globals['_GENERATEQUIZRESPONSE']._serialized_end=343
+  _globals['_STREAMQUIZREQUEST']._serialized_start=346
+  _globals['_STREAMQUIZREQUEST']._serialized_end=568
+  _globals['_STREAMQUIZRESPONSE']._serialized_start=571
+  _globals['_STREAMQUIZRESPONSE']._serialized_end=740
+  _globals['_PROGRESS']._serialized_start=742
+  _globals['_PROGRESS']._serialized_end=788
+  _globals['_QUIZSERVICE']._serialized_start=791
+  _globals['_QUIZSERVICE']._serialized_end=966
 # @@protoc_insertion_point(module_scope)

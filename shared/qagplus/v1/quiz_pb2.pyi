@@ -30,6 +30,9 @@ class GenerateQuizRequest(_message.Message):
     DIFFICULTY_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     AVOID_FIELD_NUMBER: _builtins.int
+    TYPES_FIELD_NUMBER: _builtins.int
+    EXAM_FIELD_NUMBER: _builtins.int
+    RECIPE_FIELD_NUMBER: _builtins.int
     passage: _builtins.str
     """English plain text, up to 500,000 characters."""
     count: _builtins.int
@@ -38,9 +41,17 @@ class GenerateQuizRequest(_message.Message):
     """Medium when unspecified."""
     seed: _builtins.int
     """The same request and models give the same quiz; another seed gives another."""
+    exam: _builtins.str
+    """The exam whose mix, wording and excerpt lengths to follow: toefl, toefl-classic, sat, act, ielts or toeic."""
+    recipe: _common_pb2.Recipe.ValueType
+    """Verified when unspecified. The other recipes write factual items alone, and take no exam."""
     @_builtins.property
     def avoid(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Item]:
         """Up to 1,000 earlier items on this passage. No new item repeats one or gives its answer away."""
+
+    @_builtins.property
+    def types(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Item types to mix. When empty, the exam's mix or else the default one."""
 
     def __init__(
         self,
@@ -50,10 +61,13 @@ class GenerateQuizRequest(_message.Message):
         difficulty: _common_pb2.Difficulty.ValueType = ...,
         seed: _builtins.int = ...,
         avoid: _abc.Iterable[_common_pb2.Item] | None = ...,
+        types: _abc.Iterable[_builtins.str] | None = ...,
+        exam: _builtins.str = ...,
+        recipe: _common_pb2.Recipe.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "count", b"count"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "avoid", b"avoid", "count", b"count", "difficulty", b"difficulty", "passage", b"passage", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "avoid", b"avoid", "count", b"count", "difficulty", b"difficulty", "exam", b"exam", "passage", b"passage", "recipe", b"recipe", "seed", b"seed", "types", b"types"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__count: _TypeAlias = _typing.Literal["count"]  # noqa: Y015
     _WhichOneofArgType__count: _TypeAlias = _typing.Literal["_count", b"_count"]  # noqa: Y015
@@ -96,6 +110,9 @@ class StreamQuizRequest(_message.Message):
     DIFFICULTY_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     AVOID_FIELD_NUMBER: _builtins.int
+    TYPES_FIELD_NUMBER: _builtins.int
+    EXAM_FIELD_NUMBER: _builtins.int
+    RECIPE_FIELD_NUMBER: _builtins.int
     passage: _builtins.str
     """English plain text, up to 500,000 characters."""
     count: _builtins.int
@@ -104,9 +121,17 @@ class StreamQuizRequest(_message.Message):
     """Medium when unspecified."""
     seed: _builtins.int
     """The same request and models give the same quiz; another seed gives another."""
+    exam: _builtins.str
+    """The exam whose mix, wording and excerpt lengths to follow: toefl, toefl-classic, sat, act, ielts or toeic."""
+    recipe: _common_pb2.Recipe.ValueType
+    """Verified when unspecified. The other recipes write factual items alone, and take no exam."""
     @_builtins.property
     def avoid(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Item]:
         """Up to 1,000 earlier items on this passage. No new item repeats one or gives its answer away."""
+
+    @_builtins.property
+    def types(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Item types to mix. When empty, the exam's mix or else the default one."""
 
     def __init__(
         self,
@@ -116,10 +141,13 @@ class StreamQuizRequest(_message.Message):
         difficulty: _common_pb2.Difficulty.ValueType = ...,
         seed: _builtins.int = ...,
         avoid: _abc.Iterable[_common_pb2.Item] | None = ...,
+        types: _abc.Iterable[_builtins.str] | None = ...,
+        exam: _builtins.str = ...,
+        recipe: _common_pb2.Recipe.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "count", b"count"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "avoid", b"avoid", "count", b"count", "difficulty", b"difficulty", "passage", b"passage", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "avoid", b"avoid", "count", b"count", "difficulty", b"difficulty", "exam", b"exam", "passage", b"passage", "recipe", b"recipe", "seed", b"seed", "types", b"types"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__count: _TypeAlias = _typing.Literal["count"]  # noqa: Y015
     _WhichOneofArgType__count: _TypeAlias = _typing.Literal["_count", b"_count"]  # noqa: Y015
@@ -137,10 +165,13 @@ class StreamQuizResponse(_message.Message):
     ITEM_FIELD_NUMBER: _builtins.int
     PROGRESS_FIELD_NUMBER: _builtins.int
     SHORTFALL_FIELD_NUMBER: _builtins.int
+    SUBSTITUTION_FIELD_NUMBER: _builtins.int
     passage: _builtins.str
     """The cleaned text, to which all offsets refer. Always the first event."""
     shortfall: _builtins.str
     """Why there are fewer items than were asked for. If sent, the last event."""
+    substitution: _builtins.str
+    """Which item types the passage could not support, when others took their places. Sent after the items."""
     @_builtins.property
     def item(self) -> _common_pb2.Item:
         """The next item. It will not change or be withdrawn."""
@@ -156,12 +187,13 @@ class StreamQuizResponse(_message.Message):
         item: _common_pb2.Item | None = ...,
         progress: Global___Progress | None = ...,
         shortfall: _builtins.str = ...,
+        substitution: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "item", b"item", "passage", b"passage", "progress", b"progress", "shortfall", b"shortfall"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "item", b"item", "passage", b"passage", "progress", b"progress", "shortfall", b"shortfall", "substitution", b"substitution"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "item", b"item", "passage", b"passage", "progress", b"progress", "shortfall", b"shortfall"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "item", b"item", "passage", b"passage", "progress", b"progress", "shortfall", b"shortfall", "substitution", b"substitution"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["passage", "item", "progress", "shortfall"]  # noqa: Y015
+    _WhichOneofReturnType_event: _TypeAlias = _typing.Literal["passage", "item", "progress", "shortfall", "substitution"]  # noqa: Y015
     _WhichOneofArgType_event: _TypeAlias = _typing.Literal["event", b"event"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_event) -> _WhichOneofReturnType_event | None: ...
 

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from qagplus.v1 import common_pb2 as qagplus_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17qagplus/v1/scorer.proto\x12\nqagplus.v1\x1a\x17qagplus/v1/common.proto\"B\n\x0cScoreRequest\x12\x0f\n\x07passage\x18\x01 \x01(\t\x12\x10\n\x08question\x18\x02 \x01(\t\x12\x0f\n\x07options\x18\x03 \x03(\t\"J\n\rScoreResponse\x12\x15\n\rprobabilities\x18\x01 \x03(\x02\x12\"\n\x08\x65xcerpts\x18\x02 \x03(\x0b\x32\x10.qagplus.v1.Span\"B\n\x0cJudgeRequest\x12\x0f\n\x07passage\x18\x01 \x01(\t\x12\x10\n\x08question\x18\x02 \x01(\t\x12\x0f\n\x07options\x18\x03 \x03(\t\"J\n\rJudgeResponse\x12\x15\n\rprobabilities\x18\x01 \x03(\x02\x12\"\n\x08\x65xcerpts\x18\x02 \x03(\x0b\x32\x10.qagplus.v1.Span2\x8b\x01\n\rScorerService\x12<\n\x05Score\x12\x18.qagplus.v1.ScoreRequest\x1a\x19.qagplus.v1.ScoreResponse\x12<\n\x05Judge\x12\x18.qagplus.v1.JudgeRequest\x1a\x19.qagplus.v1.JudgeResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17qagplus/v1/scorer.proto\x12\nqagplus.v1\x1a\x17qagplus/v1/common.proto\"B\n\x0cScoreRequest\x12\x0f\n\x07passage\x18\x01 \x01(\t\x12\x10\n\x08question\x18\x02 \x01(\t\x12\x0f\n\x07options\x18\x03 \x03(\t\"J\n\rScoreResponse\x12\x15\n\rprobabilities\x18\x01 \x03(\x02\x12\"\n\x08\x65xcerpts\x18\x02 \x03(\x0b\x32\x10.qagplus.v1.Span\"B\n\x0cJudgeRequest\x12\x0f\n\x07passage\x18\x01 \x01(\t\x12\x10\n\x08question\x18\x02 \x01(\t\x12\x0f\n\x07options\x18\x03 \x03(\t\"J\n\rJudgeResponse\x12\x15\n\rprobabilities\x18\x01 \x03(\x02\x12\"\n\x08\x65xcerpts\x18\x02 \x03(\x0b\x32\x10.qagplus.v1.Span\"4\n\rVerifyRequest\x12\x0f\n\x07passage\x18\x01 \x01(\t\x12\x12\n\nstatements\x18\x02 \x03(\t\"7\n\x0eVerifyResponse\x12%\n\x08verdicts\x18\x01 \x03(\x0b\x32\x13.qagplus.v1.Verdict\"D\n\x07Verdict\x12\x11\n\tsupported\x18\x01 \x01(\x02\x12\x14\n\x0c\x63ontradicted\x18\x02 \x01(\x02\x12\x10\n\x08unstated\x18\x03 \x01(\x02\x32\xcc\x01\n\rScorerService\x12<\n\x05Score\x12\x18.qagplus.v1.ScoreRequest\x1a\x19.qagplus.v1.ScoreResponse\x12<\n\x05Judge\x12\x18.qagplus.v1.JudgeRequest\x1a\x19.qagplus.v1.JudgeResponse\x12?\n\x06Verify\x12\x19.qagplus.v1.VerifyRequest\x1a\x1a.qagplus.v1.VerifyResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,6 +40,12 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_JUDGEREQUEST']._serialized_end=274
   _globals['_JUDGERESPONSE']._serialized_start=276
   _globals['_JUDGERESPONSE']._serialized_end=350
-  _globals['_SCORERSERVICE']._serialized_start=353
-  _globals['_SCORERSERVICE']._serialized_end=492
+  _globals['_VERIFYREQUEST']._serialized_start=352
+  _globals['_VERIFYREQUEST']._serialized_end=404
+  _globals['_VERIFYRESPONSE']._serialized_start=406
+  _globals['_VERIFYRESPONSE']._serialized_end=461
+  _globals['_VERDICT']._serialized_start=463
+  _globals['_VERDICT']._serialized_end=531
+  _globals['_SCORERSERVICE']._serialized_start=534
+  _globals['_SCORERSERVICE']._serialized_end=738
 # @@protoc_insertion_point(module_scope)

@@ -45,6 +45,11 @@ class ScorerServiceStub:
                 request_serializer=qagplus_dot_v1_dot_scorer__pb2.JudgeRequest.SerializeToString,
                 response_deserializer=qagplus_dot_v1_dot_scorer__pb2.JudgeResponse.FromString,
                 _registered_method=True)
+        self.Verify = channel.unary_unary(
+                '/qagplus.v1.ScorerService/Verify',
+                request_serializer=qagplus_dot_v1_dot_scorer__pb2.VerifyRequest.SerializeToString,
+                response_deserializer=qagplus_dot_v1_dot_scorer__pb2.VerifyResponse.FromString,
+                _registered_method=True)
 
 
 class ScorerServiceServicer:
@@ -65,6 +70,13 @@ class ScorerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Verify(self, request, context):
+        """Returns, for each statement, whether the passage supports it, contradicts it or does not say.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ScorerServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -77,6 +89,11 @@ def add_ScorerServiceServicer_to_server(servicer, server):
                     servicer.Judge,
                     request_deserializer=qagplus_dot_v1_dot_scorer__pb2.JudgeRequest.FromString,
                     response_serializer=qagplus_dot_v1_dot_scorer__pb2.JudgeResponse.SerializeToString,
+            ),
+            'Verify': grpc.unary_unary_rpc_method_handler(
+                    servicer.Verify,
+                    request_deserializer=qagplus_dot_v1_dot_scorer__pb2.VerifyRequest.FromString,
+                    response_serializer=qagplus_dot_v1_dot_scorer__pb2.VerifyResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -134,6 +151,33 @@ class ScorerService:
             '/qagplus.v1.ScorerService/Judge',
             qagplus_dot_v1_dot_scorer__pb2.JudgeRequest.SerializeToString,
             qagplus_dot_v1_dot_scorer__pb2.JudgeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Verify(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/qagplus.v1.ScorerService/Verify',
+            qagplus_dot_v1_dot_scorer__pb2.VerifyRequest.SerializeToString,
+            qagplus_dot_v1_dot_scorer__pb2.VerifyResponse.FromString,
             options,
             channel_credentials,
             insecure,

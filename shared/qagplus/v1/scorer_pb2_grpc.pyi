@@ -37,6 +37,8 @@ class ScorerServiceStub:
     """Shows the model all the options, and returns how likely it is to pick each."""
     Judge: _grpc.UnaryUnaryMultiCallable[_scorer_pb2.JudgeRequest, _scorer_pb2.JudgeResponse]
     """Shows the model each option on its own, and returns how likely that option is to be right."""
+    Verify: _grpc.UnaryUnaryMultiCallable[_scorer_pb2.VerifyRequest, _scorer_pb2.VerifyResponse]
+    """Returns, for each statement, whether the passage supports it, contradicts it or does not say."""
 
 @_typing.type_check_only
 class ScorerServiceAsyncStub(ScorerServiceStub):
@@ -47,6 +49,8 @@ class ScorerServiceAsyncStub(ScorerServiceStub):
     """Shows the model all the options, and returns how likely it is to pick each."""
     Judge: _aio.UnaryUnaryMultiCallable[_scorer_pb2.JudgeRequest, _scorer_pb2.JudgeResponse]  # type: ignore[assignment]
     """Shows the model each option on its own, and returns how likely that option is to be right."""
+    Verify: _aio.UnaryUnaryMultiCallable[_scorer_pb2.VerifyRequest, _scorer_pb2.VerifyResponse]  # type: ignore[assignment]
+    """Returns, for each statement, whether the passage supports it, contradicts it or does not say."""
 
 class ScorerServiceServicer(metaclass=_abc_1.ABCMeta):
     """Has an answer model read multiple-choice items. The gateway passes these calls on, too."""
@@ -66,5 +70,13 @@ class ScorerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_scorer_pb2.JudgeResponse, _abc.Awaitable[_scorer_pb2.JudgeResponse]]:
         """Shows the model each option on its own, and returns how likely that option is to be right."""
+
+    @_abc_1.abstractmethod
+    def Verify(
+        self,
+        request: _scorer_pb2.VerifyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_scorer_pb2.VerifyResponse, _abc.Awaitable[_scorer_pb2.VerifyResponse]]:
+        """Returns, for each statement, whether the passage supports it, contradicts it or does not say."""
 
 def add_ScorerServiceServicer_to_server(servicer: ScorerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

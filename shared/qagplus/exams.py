@@ -1,0 +1,52 @@
+"""The exams that a quiz can be modelled on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Exam:
+    name: str
+    title: str
+    mix: Mapping[str, int]
+    """Item types, and how many of ten items each gets."""
+    excerpt_words: tuple[int, int] = (25, 150)
+    """The least and the most words in an item's own text."""
+    excerpts_only: bool = False
+    """Whether every item has its own text, and the passage is not shown."""
+
+
+NO_EXAM = Exam("", "General reading", {"factual": 5, "vocabulary": 3, "negative": 1, "main_idea": 1})
+EXAMS = {
+    exam.name: exam
+    for exam in (
+        Exam("toefl", "TOEFL, since 2026", {"factual": 4, "vocabulary": 3, "main_idea": 2, "complete_words": 1}),
+        Exam(
+            "toefl-classic",
+            "TOEFL, until 2025",
+            {"factual": 4, "vocabulary": 3, "negative": 1, "main_idea": 1, "insertion": 1},
+        ),
+        Exam(
+            "sat",
+            "SAT",
+            {"grammar": 3, "word_gap": 2, "transition": 1, "factual": 2, "vocabulary": 1, "main_idea": 1},
+            excerpts_only=True,
+        ),
+        Exam("act", "ACT", {"factual": 4, "grammar": 3, "transition": 1, "vocabulary": 1, "main_idea": 1}),
+        Exam("ielts", "IELTS", {"true_false": 5, "factual": 4, "main_idea": 1}),
+        Exam(
+            "toeic",
+            "TOEIC",
+            {
+                "factual": 3,
+                "grammar": 2,
+                "word_gap": 1,
+                "transition": 1,
+                "vocabulary": 1,
+                "negative": 1,
+                "insertion": 1,
+            },
+            excerpt_words=(8, 150),
+        ),
+    )
+}
