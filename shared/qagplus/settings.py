@@ -38,6 +38,8 @@ class ServerSettings:
     writer_adapter: str | None = _setting(None, str, "an option writer that you trained, in place of ours")
     critic: str | None = _setting(None, str, "a critic that you trained, in place of ours")
     scorer_model: str = _setting("google/flan-t5-large", str, "a Flan-T5 model's name or folder")
+    paper_model: str = _setting("openai-community/gpt2", str, "a GPT-2 model's name or folder, for the paper recipe")
+    vectors: str | None = _setting(None, str, "a word2vec file or gensim-data name, in place of that model's own")
     tls_cert: str | None = _setting(None, str, "PEM certificate chain that turns on TLS for the gateway")
     tls_key: str | None = _setting(None, str, "PEM private key of that certificate")
     token: str | None = field(default=None, repr=False, metadata={"type": str})

@@ -24,23 +24,25 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17qagplus/v1/common.proto\x12\nqagplus.v1\"\"\n\x04Span\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\"<\n\x06Option\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0f\n\x07\x63orrect\x18\x02 \x01(\x08\x12\x13\n\x0b\x65xplanation\x18\x03 \x01(\t\"\x95\x02\n\x04Item\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04type\x18\x02 \x01(\t\x12\x10\n\x08question\x18\x03 \x01(\t\x12*\n\ndifficulty\x18\x04 \x01(\x0e\x32\x16.qagplus.v1.Difficulty\x12\"\n\x08\x65vidence\x18\x05 \x01(\x0b\x32\x10.qagplus.v1.Span\x12#\n\x07options\x18\x06 \x03(\x0b\x32\x12.qagplus.v1.Option\x12\x0f\n\x07ordered\x18\x07 \x01(\x08\x12\x0f\n\x07\x65xcerpt\x18\x08 \x01(\t\x12 \n\x06hidden\x18\t \x03(\x0b\x32\x10.qagplus.v1.Span\x12\x15\n\rtyped_answers\x18\n \x03(\t\x12\x11\n\tunchecked\x18\x0b \x01(\x08\"\x8a\x01\n\x04Quiz\x12\x0f\n\x07passage\x18\x01 \x01(\t\x12\x1f\n\x05items\x18\x02 \x03(\x0b\x32\x10.qagplus.v1.Item\x12\x16\n\tshortfall\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x19\n\x0csubstitution\x18\x04 \x01(\tH\x01\x88\x01\x01\x42\x0c\n\n_shortfallB\x0f\n\r_substitution*i\n\nDifficulty\x12\x1a\n\x16\x44IFFICULTY_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x44IFFICULTY_EASY\x10\x01\x12\x15\n\x11\x44IFFICULTY_MEDIUM\x10\x02\x12\x13\n\x0f\x44IFFICULTY_HARD\x10\x03*\\\n\x06Recipe\x12\x16\n\x12RECIPE_UNSPECIFIED\x10\x00\x12\x13\n\x0fRECIPE_VERIFIED\x10\x01\x12\x10\n\x0cRECIPE_PAPER\x10\x02\x12\x13\n\x0fRECIPE_BASELINE\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17qagplus/v1/common.proto\x12\nqagplus.v1\"\"\n\x04Span\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\"<\n\x06Option\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0f\n\x07\x63orrect\x18\x02 \x01(\x08\x12\x13\n\x0b\x65xplanation\x18\x03 \x01(\t\"\xba\x02\n\x04Item\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04type\x18\x02 \x01(\t\x12\x10\n\x08question\x18\x03 \x01(\t\x12*\n\ndifficulty\x18\x04 \x01(\x0e\x32\x16.qagplus.v1.Difficulty\x12\"\n\x08\x65vidence\x18\x05 \x01(\x0b\x32\x10.qagplus.v1.Span\x12#\n\x07options\x18\x06 \x03(\x0b\x32\x12.qagplus.v1.Option\x12\x0f\n\x07ordered\x18\x07 \x01(\x08\x12\x0f\n\x07\x65xcerpt\x18\x08 \x01(\t\x12 \n\x06hidden\x18\t \x03(\x0b\x32\x10.qagplus.v1.Span\x12\x15\n\rtyped_answers\x18\n \x03(\t\x12\x11\n\tunchecked\x18\x0b \x01(\x08\x12#\n\x04\x62leu\x18\x0c \x01(\x0b\x32\x15.qagplus.v1.BleuTally\"<\n\tBleuTally\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x05\x12\x10\n\x08rejected\x18\x02 \x01(\x05\x12\x0b\n\x03sum\x18\x03 \x01(\x01\"\x8a\x01\n\x04Quiz\x12\x0f\n\x07passage\x18\x01 \x01(\t\x12\x1f\n\x05items\x18\x02 \x03(\x0b\x32\x10.qagplus.v1.Item\x12\x16\n\tshortfall\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x19\n\x0csubstitution\x18\x04 \x01(\tH\x01\x88\x01\x01\x42\x0c\n\n_shortfallB\x0f\n\r_substitution*i\n\nDifficulty\x12\x1a\n\x16\x44IFFICULTY_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x44IFFICULTY_EASY\x10\x01\x12\x15\n\x11\x44IFFICULTY_MEDIUM\x10\x02\x12\x13\n\x0f\x44IFFICULTY_HARD\x10\x03*\\\n\x06Recipe\x12\x16\n\x12RECIPE_UNSPECIFIED\x10\x00\x12\x13\n\x0fRECIPE_VERIFIED\x10\x01\x12\x10\n\x0cRECIPE_PAPER\x10\x02\x12\x13\n\x0fRECIPE_BASELINE\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'qagplus.v1.common_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_DIFFICULTY']._serialized_start=558
-  _globals['_DIFFICULTY']._serialized_end=663
-  _globals['_RECIPE']._serialized_start=665
-  _globals['_RECIPE']._serialized_end=757
+  _globals['_DIFFICULTY']._serialized_start=657
+  _globals['_DIFFICULTY']._serialized_end=762
+  _globals['_RECIPE']._serialized_start=764
+  _globals['_RECIPE']._serialized_end=856
   _globals['_SPAN']._serialized_start=39
   _globals['_SPAN']._serialized_end=73
   _globals['_OPTION']._serialized_start=75
   _globals['_OPTION']._serialized_end=135
   _globals['_ITEM']._serialized_start=138
-  _globals['_ITEM']._serialized_end=415
-  _globals['_QUIZ']._serialized_start=418
-  _globals['_QUIZ']._serialized_end=556
+  _globals['_ITEM']._serialized_end=452
+  _globals['_BLEUTALLY']._serialized_start=454
+  _globals['_BLEUTALLY']._serialized_end=514
+  _globals['_QUIZ']._serialized_start=517
+  _globals['_QUIZ']._serialized_end=655
 # @@protoc_insertion_point(module_scope)

@@ -148,6 +148,7 @@ class Item(_message.Message):
     HIDDEN_FIELD_NUMBER: _builtins.int
     TYPED_ANSWERS_FIELD_NUMBER: _builtins.int
     UNCHECKED_FIELD_NUMBER: _builtins.int
+    BLEU_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Derived from the item's text, so the same item always has the same id."""
     type: _builtins.str
@@ -178,6 +179,10 @@ class Item(_message.Message):
     def typed_answers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The letters to type into each gap of the excerpt, in order. Empty for a multiple-choice item."""
 
+    @_builtins.property
+    def bleu(self) -> Global___BleuTally:
+        """From the paper recipe alone: what its BLEU filter saw on the way to this item's wrong options."""
+
     def __init__(
         self,
         *,
@@ -192,14 +197,47 @@ class Item(_message.Message):
         hidden: _abc.Iterable[Global___Span] | None = ...,
         typed_answers: _abc.Iterable[_builtins.str] | None = ...,
         unchecked: _builtins.bool = ...,
+        bleu: Global___BleuTally | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["evidence", b"evidence"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bleu", b"bleu", "evidence", b"evidence"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["difficulty", b"difficulty", "evidence", b"evidence", "excerpt", b"excerpt", "hidden", b"hidden", "id", b"id", "options", b"options", "ordered", b"ordered", "question", b"question", "type", b"type", "typed_answers", b"typed_answers", "unchecked", b"unchecked"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bleu", b"bleu", "difficulty", b"difficulty", "evidence", b"evidence", "excerpt", b"excerpt", "hidden", b"hidden", "id", b"id", "options", b"options", "ordered", b"ordered", "question", b"question", "type", b"type", "typed_answers", b"typed_answers", "unchecked", b"unchecked"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Item: _TypeAlias = Item  # noqa: Y015
+
+@_typing.final
+class BleuTally(_message.Message):
+    """The wrong answers that the paper recipe compared with a key. Tallies add up field by field. The paper's A-BLEU is
+    100 * accepted / (accepted + rejected), and its mean BLEU is sum / (accepted + rejected).
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ACCEPTED_FIELD_NUMBER: _builtins.int
+    REJECTED_FIELD_NUMBER: _builtins.int
+    SUM_FIELD_NUMBER: _builtins.int
+    accepted: _builtins.int
+    """Those far enough from the key."""
+    rejected: _builtins.int
+    """Those too close to it, which were regenerated."""
+    sum: _builtins.float
+    """The sum of all their BLEU scores, each from 0 to 1."""
+    def __init__(
+        self,
+        *,
+        accepted: _builtins.int = ...,
+        rejected: _builtins.int = ...,
+        sum: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accepted", b"accepted", "rejected", b"rejected", "sum", b"sum"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BleuTally: _TypeAlias = BleuTally  # noqa: Y015
 
 @_typing.final
 class Quiz(_message.Message):

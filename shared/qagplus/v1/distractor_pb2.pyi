@@ -71,6 +71,7 @@ class WriteOptionsRequest(_message.Message):
     DIFFICULTY_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     BEST_FIELD_NUMBER: _builtins.int
+    RECIPE_FIELD_NUMBER: _builtins.int
     paragraph: _builtins.str
     """Up to 2,000 characters."""
     difficulty: _common_pb2.Difficulty.ValueType
@@ -80,6 +81,10 @@ class WriteOptionsRequest(_message.Message):
     best: _builtins.int
     """When set, options are written for at most this many questions: those that the critic finds soundest, and none that
     it rejects. Writing costs far more than that reading.
+    """
+    recipe: _common_pb2.Recipe.ValueType
+    """Verified when unspecified. The others keep each answer as the key, have no critic, and ignore `best`. The baseline
+    draws on the other questions of this request, so it needs four with different answers.
     """
     @_builtins.property
     def questions(self) -> _containers.RepeatedCompositeFieldContainer[Global___AnsweredQuestion]:
@@ -93,10 +98,11 @@ class WriteOptionsRequest(_message.Message):
         difficulty: _common_pb2.Difficulty.ValueType = ...,
         seed: _builtins.int = ...,
         best: _builtins.int = ...,
+        recipe: _common_pb2.Recipe.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "difficulty", b"difficulty", "paragraph", b"paragraph", "questions", b"questions", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "difficulty", b"difficulty", "paragraph", b"paragraph", "questions", b"questions", "recipe", b"recipe", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -164,6 +170,7 @@ class OptionPool(_message.Message):
     REJECTED_FIELD_NUMBER: _builtins.int
     QUESTION_SOUNDNESS_FIELD_NUMBER: _builtins.int
     KEY_SOUNDNESS_FIELD_NUMBER: _builtins.int
+    BLEU_FIELD_NUMBER: _builtins.int
     key: _builtins.str
     """The answer in exam wording. Empty when the question or the key was rejected."""
     question_soundness: _builtins.float
@@ -182,6 +189,10 @@ class OptionPool(_message.Message):
     def rejected(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rejection]:
         """What the filters rejected."""
 
+    @_builtins.property
+    def bleu(self) -> _common_pb2.BleuTally:
+        """From the paper recipe alone, even when it found too few wrong options for a set."""
+
     def __init__(
         self,
         *,
@@ -191,10 +202,11 @@ class OptionPool(_message.Message):
         rejected: _abc.Iterable[Global___Rejection] | None = ...,
         question_soundness: _builtins.float = ...,
         key_soundness: _builtins.float = ...,
+        bleu: _common_pb2.BleuTally | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bleu", b"bleu"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "key_soundness", b"key_soundness", "question_soundness", b"question_soundness", "rejected", b"rejected", "sets", b"sets", "wrong", b"wrong"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bleu", b"bleu", "key", b"key", "key_soundness", b"key_soundness", "question_soundness", b"question_soundness", "rejected", b"rejected", "sets", b"sets", "wrong", b"wrong"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
