@@ -22,10 +22,21 @@ class Example:
     """The key, then the wrong options. Exam items alone have them."""
 
 
+@dataclass(frozen=True)
+class Part:
+    """The raw material of an item that does not start from a question."""
+
+    task: str
+    sentence: str
+    text: str
+    options: tuple[str, ...]
+
+
 @dataclass
 class Paragraph:
     text: str
     examples: list[Example] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
 
 
 def paragraph_id(text: str) -> str:
@@ -37,7 +48,9 @@ def training_paragraphs(settings: TrainingSettings) -> list[Paragraph]:
     known = {
         paragraph_id(found.text): found.text for path in settings.paragraphs for found in read_paragraphs(path, {})
     }
-    paragraphs = [found for path in settings.data for found in read_paragraphs(path, known) if found.examples]
+    paragraphs = [
+        found for path in settings.data for found in read_paragraphs(path, known) if found.examples or found.parts
+    ]
     if not paragraphs:
         raise InvalidInputError("The data holds no question whose answer stands in its paragraph")
     shuffler = random.Random(settings.seed)
@@ -84,6 +97,10 @@ def _from_lines(lines: Iterable[dict[str, Any]], known: dict[str, str]) -> list[
         else:
             raise InvalidInputError(f"Paragraph {line['p']} of {line['source']} is missing: add it with --paragraphs")
         paragraph = paragraphs.setdefault(text, Paragraph(text))
+        if "task" in line:
+            paragraph.parts.append(
+                Part(line["task"], line.get("sentence", ""), line["text"], tuple(line.get("options", ())))
+            )
         answer = str(line.get("span") or line.get("answer", "")).rstrip(".")
         if answer and (start := text.find(answer)) >= 0:
             options = (line["key"], *line["wrong"]) if "wrong" in line else ()

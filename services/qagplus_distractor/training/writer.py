@@ -7,22 +7,25 @@ from torch import Tensor
 from transformers import AutoModelForCausalLM
 
 from qagplus.errors import InvalidInputError
+from qagplus.v1.distractor_pb2 import Task
 from qagplus.words import presence
-from qagplus_distractor import prompt
+from qagplus_distractor import prompt, tasks
 from qagplus_serving.runtime.checkpoint import Checkpoint, Vocabulary
 from qagplus_serving.runtime.export_causal import frozen_layers
 from qagplus_training.adapters import adapt
-from qagplus_training.datasets import Paragraph, training_paragraphs
+from qagplus_training.datasets import Example, Paragraph, Part, training_paragraphs
 from qagplus_training.loop import fit
 from qagplus_training.settings import TrainingSettings
 
 _RANK = 8
 _UNSCORED = -100
 _REWORDED_BELOW = 0.6
+Pieces = list[tuple[str, bool]]
+"""Texts, and whether the writer learns to write each."""
 
 
 def train(settings: TrainingSettings) -> None:
-    paragraphs = [paragraph for paragraph in training_paragraphs(settings) if paragraph.examples[0].options]
+    paragraphs = [found for found in training_paragraphs(settings) if found.parts or found.examples[0].options]
     if not paragraphs:
         raise InvalidInputError("The writer learns from exam items, and the data has none")
     checkpoint = Checkpoint(settings.backbone)
@@ -49,14 +52,33 @@ def _pack(paragraph: Paragraph, vocabulary: Vocabulary) -> Tensor:
     """Token, label, position and branch: every item follows the paragraph, and sees no other item."""
     shared = vocabulary.encode(prompt.paragraph_prompt(paragraph.text))
     rows = [(token, _UNSCORED, position, 0) for position, token in enumerate(shared)]
-    for branch, example in enumerate(paragraph.examples, 1):
-        key, *wrong = example.options
-        answer = example.answer.of(paragraph.text)
-        reworded = presence(key, f"{answer} {example.question}") < _REWORDED_BELOW
-        before, question, after = prompt.item_prompt(answer, example.question, reworded)
-        pieces = [(before, False), (question, True), (after, False)]
-        pieces += [(prompt.key_line(key), True), (prompt.wrong_line(wrong), True)]
+    items = [_question_pieces(example, paragraph.text) for example in paragraph.examples if example.options]
+    for branch, pieces in enumerate([*items, *map(_part_pieces, paragraph.parts)], 1):
         tokens = [(token, scored) for text, scored in pieces for token in vocabulary.encode(text)]
         for position, (token, scored) in enumerate(tokens, len(shared)):
             rows.append((token, token if scored else _UNSCORED, position, branch))
     return torch.tensor(rows).T
+
+
+def _question_pieces(example: Example, paragraph: str) -> Pieces:
+    key, *wrong = example.options
+    answer = example.answer.of(paragraph)
+    reworded = presence(key, f"{answer} {example.question}") < _REWORDED_BELOW
+    before, question, after = prompt.item_prompt(answer, example.question, reworded)
+    pieces = [(before, False), (question, True), (after, False)]
+    return [*pieces, (prompt.key_line(key), True), (prompt.wrong_line(wrong), True)]
+
+
+def _part_pieces(part: Part) -> Pieces:
+    task = _task(part)
+    pieces = [(tasks.text_prompt(task, part.sentence), False), (f" {part.text or tasks.NOTHING}\n", True)]
+    if part.options:
+        pieces += [(tasks.options_prompt(task), False), (prompt.wrong_line(list(part.options)), True)]
+    return pieces
+
+
+def _task(part: Part) -> Task.ValueType:
+    names = {Task.Name(task).removeprefix("TASK_").lower(): task for task in sorted(tasks.TASKS)}
+    if part.task not in names:
+        raise InvalidInputError(f"A task must be one of: {', '.join(names)}")
+    return names[part.task]

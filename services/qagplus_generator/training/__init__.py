@@ -16,7 +16,9 @@ _LONGEST_PARAGRAPH = 1500
 
 
 def train(settings: TrainingSettings) -> None:
-    paragraphs = [found for found in training_paragraphs(settings) if len(found.text) <= _LONGEST_PARAGRAPH]
+    paragraphs = [
+        found for found in training_paragraphs(settings) if found.examples and len(found.text) <= _LONGEST_PARAGRAPH
+    ]
     batches: list[list[Paragraph]] = [[]]
     for paragraph in paragraphs:
         if sum(len(each.examples) for each in batches[-1]) >= _BATCH_QUESTIONS:
