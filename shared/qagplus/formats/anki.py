@@ -12,7 +12,8 @@ import genanki
 from qagplus.formats import markup
 from qagplus.formats.bank import Entry, digest, entries_of
 from qagplus.formats.catalog import Export, ExportFile
-from qagplus.formats.items import key_of, lettered, opening_words
+from qagplus.formats.items import answer_of, lettered, stem_of, title_of
+from qagplus.formats.typed import countable_excerpt
 from qagplus.v1.common_pb2 import Quiz
 
 # Anki knows the note type by this number. Changing it, or the fields, stops imports from updating older cards.
@@ -31,19 +32,18 @@ def write(quiz: Quiz) -> Export:
     entries, skipped = entries_of(quiz)
     fields = [{"name": name} for name in _FIELDS]
     note_type = genanki.Model(_NOTE_TYPE_ID, "QAG+ reading question", fields=fields, templates=[_CARD], css=_STYLE)
-    deck = genanki.Deck(int(digest(quiz.passage)[:10], 16), f"QAG+::{opening_words(quiz.passage)}")
+    deck = genanki.Deck(int(digest(quiz.passage)[:10], 16), f"QAG+::{title_of(quiz)}")
     for entry in entries:
         deck.add_note(genanki.Note(note_type, _note_fields(entry), guid=entry.ident, due=entry.number))
     return Export([ExportFile("", _package(deck))], skipped)
 
 
 def _note_fields(entry: Entry) -> list[str]:
-    key_letter, key = key_of(entry.item)
     return [
-        markup.inline(entry.item.question),
-        markup.paragraphs(entry.reading),
+        markup.inline(stem_of(entry.item)),
+        markup.paragraphs([countable_excerpt(entry.item)] if entry.item.typed_answers else entry.reading),
         markup.paragraphs(f"{letter}. {option.text}" for letter, option in lettered(entry.item)),
-        markup.inline(f"{key_letter}. {key.text}"),
+        markup.inline(answer_of(entry.item)),
         entry.review_html,
     ]
 

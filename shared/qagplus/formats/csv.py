@@ -6,7 +6,8 @@ from io import StringIO
 
 from qagplus.formats.bank import Entry, entries_of
 from qagplus.formats.catalog import Export, ExportFile
-from qagplus.formats.items import LETTERS, key_of, lettered
+from qagplus.formats.items import LETTERS, key_of, lettered, stem_of
+from qagplus.formats.typed import completed_words
 from qagplus.v1.common_pb2 import Difficulty, Quiz
 
 _FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]")
@@ -30,8 +31,8 @@ def write(quiz: Quiz) -> Export:
 def _row(entry: Entry) -> dict[str, str]:
     row = {
         "number": str(entry.number),
-        "question": entry.item.question,
-        "answer": key_of(entry.item)[0],
+        "question": stem_of(entry.item),
+        "answer": completed_words(entry.item) if entry.item.typed_answers else key_of(entry.item)[0],
         "evidence": entry.evidence,
         "type": entry.item.type,
         "difficulty": _DIFFICULTIES.get(entry.item.difficulty, ""),

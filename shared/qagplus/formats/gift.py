@@ -4,13 +4,17 @@ import re
 
 from qagplus.formats.bank import Entry, entries_of
 from qagplus.formats.catalog import Export, ExportFile
+from qagplus.formats.items import left_out
 from qagplus.formats.markup import inline
 from qagplus.v1.common_pb2 import Quiz
 
 
 def write(quiz: Quiz) -> Export:
     entries, skipped = entries_of(quiz)
-    return Export([ExportFile("", "\n".join(map(_question, entries)).encode())], skipped)
+    reason = "GIFT has no question with several typed gaps, which Moodle XML would keep"
+    skipped += [left_out(entry.number, reason) for entry in entries if entry.item.typed_answers]
+    questions = (_question(entry) for entry in entries if entry.item.options)
+    return Export([ExportFile("", "\n".join(questions).encode())], skipped)
 
 
 def _question(entry: Entry) -> str:

@@ -11,15 +11,20 @@ from qagplus.v1.common_pb2 import Option, Quiz
 
 def write(quiz: Quiz) -> Export:
     entries, skipped = entries_of(quiz)
-    return Export([ExportFile("", document(tag("quiz", *map(_question, entries))))], skipped)
+    questions = (_cloze(entry) if entry.item.typed_answers else _multichoice(entry) for entry in entries)
+    return Export([ExportFile("", document(tag("quiz", *questions)))], skipped)
 
 
-def _question(entry: Entry) -> Element:
+def _cloze(entry: Entry) -> Element:
+    # A typed answer is part of a word, so it has none of the marks that Cloze gives a meaning.
+    prompt = entry.typed_prompt_html(lambda index: f"{{1:SHORTANSWER:={entry.item.typed_answers[index]}}}")
+    return tag("question", *_texts(entry, prompt), type="cloze")
+
+
+def _multichoice(entry: Entry) -> Element:
     return tag(
         "question",
-        tag("name", tag("text", entry.name)),
-        _html("questiontext", entry.prompt_html),
-        _html("generalfeedback", entry.evidence_html),
+        *_texts(entry, entry.prompt_html),
         tag("defaultgrade", "1"),
         tag("single", "true"),
         tag("shuffleanswers", "false" if entry.item.ordered else "true"),
@@ -27,6 +32,14 @@ def _question(entry: Entry) -> Element:
         *map(_answer, entry.item.options),
         type="multichoice",
     )
+
+
+def _texts(entry: Entry, prompt: str) -> list[Element]:
+    return [
+        tag("name", tag("text", entry.name)),
+        _html("questiontext", prompt),
+        _html("generalfeedback", entry.evidence_html),
+    ]
 
 
 def _answer(option: Option) -> Element:

@@ -43,12 +43,14 @@ def _printable(quiz: Quiz) -> tuple[Quiz, list[str]]:
     """Drops the items whose wording would change. The passage and reasons can bear a spelled-out character."""
     kept, skipped = Quiz(passage=quiz.passage), []
     for number, item in enumerate(quiz.items, 1):
-        if missing := undrawable(" ".join([item.question, *(option.text for option in item.options)])):
+        if missing := undrawable(
+            " ".join([item.question, *(option.text for option in item.options), *item.typed_answers])
+        ):
             skipped.append(left_out(number, _cannot_draw(missing)))
         else:
             kept.items.append(item)
     reasons = (option.explanation for item in kept.items for option in item.options)
-    if missing := undrawable(" ".join([quiz.passage, *reasons])):
+    if missing := undrawable(" ".join([quiz.passage, *(item.excerpt for item in kept.items), *reasons])):
         skipped.append(f"Some characters of the passage or key are spelled out in brackets: {_cannot_draw(missing)}.")
     return kept, skipped
 

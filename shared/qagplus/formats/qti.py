@@ -1,15 +1,16 @@
 """QTI 1.2 in a zip, laid out as Canvas exports its own quizzes."""
 
 from io import BytesIO
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from qagplus.formats.bank import Entry, digest, entries_of
 from qagplus.formats.catalog import Export, ExportFile
-from qagplus.formats.items import key_of, left_out, lettered, opening_words
+from qagplus.formats.items import key_of, left_out, lettered, title_of
 from qagplus.formats.markup import inline
 from qagplus.formats.trees import document, tag
-from qagplus.v1.common_pb2 import Quiz
+from qagplus.v1.common_pb2 import Item, Quiz
 
 # Canvas replaces a longer question with a notice.
 _PROMPT_CHARACTERS = 16 * 1024
@@ -17,18 +18,26 @@ _RESPONSE = "response1"
 _FEEDBACK = "general_fb"
 
 
+class _Interaction(NamedTuple):
+    """Canvas's name for a kind of question, what the student answers with, and the conditions that score it."""
+
+    kind: str
+    responses: list[Element]
+    conditions: list[Element]
+
+
 def write(quiz: Quiz) -> Export:
     candidates, skipped = entries_of(quiz)
     entries = []
     for entry in candidates:
-        if len(entry.prompt_html) <= _PROMPT_CHARACTERS:
+        if len(_prompt(entry)) <= _PROMPT_CHARACTERS:
             entries.append(entry)
         else:
             skipped.append(
                 left_out(entry.number, f"with its reading it passes Canvas's {_PROMPT_CHARACTERS:,} characters")
             )
     ident = "quiz_" + digest("".join(entry.ident for entry in entries))
-    title = opening_words(quiz.passage)
+    title = title_of(quiz)
     assessment, settings = f"{ident}/{ident}.xml", f"{ident}/assessment_meta.xml"
     parts = {
         "imsmanifest.xml": _manifest(ident, assessment, settings),
@@ -92,26 +101,62 @@ def _assessment(ident: str, title: str, entries: list[Entry]) -> Element:
 
 def _item(entry: Entry) -> Element:
     ident = f"item_{entry.ident}"
-    metadata = tag("qtimetadata", _field("question_type", "multiple_choice_question"), _field("points_possible", "1"))
-    labels = (
-        tag("response_label", _material(inline(option.text)), ident=f"{ident}_{letter}")
-        for letter, option in lettered(entry.item)
-    )
-    choices = tag("render_choice", *labels, shuffle="No" if entry.item.ordered else "Yes")
-    response = tag("response_lid", choices, ident=_RESPONSE, rcardinality="Single")
+    kind, responses, conditions = (_gaps if entry.item.typed_answers else _choice)(entry.item, ident)
     return tag(
         "item",
-        tag("itemmetadata", metadata),
-        tag("presentation", _material(entry.prompt_html), response),
-        _scoring(f"{ident}_{key_of(entry.item)[0]}"),
+        tag("itemmetadata", tag("qtimetadata", _field("question_type", kind), _field("points_possible", "1"))),
+        tag("presentation", _material(_prompt(entry)), *responses),
+        _scoring(conditions),
         tag("itemfeedback", tag("flow_mat", _material(entry.review_html)), ident=_FEEDBACK),
         ident=ident,
         title=entry.name,
     )
 
 
-def _scoring(key_ident: str) -> Element:
+def _prompt(entry: Entry) -> str:
+    return entry.typed_prompt_html(lambda index: f"[{_gap(index)}]") if entry.item.typed_answers else entry.prompt_html
+
+
+def _gap(index: int) -> str:
+    return f"gap{index + 1}"
+
+
+def _choice(item: Item, ident: str) -> _Interaction:
     """Only the key has a condition: feedback for single options needs one each, which some importers take for keys."""
+    labels = (
+        tag("response_label", _material(inline(option.text)), ident=f"{ident}_{letter}")
+        for letter, option in lettered(item)
+    )
+    choices = tag("render_choice", *labels, shuffle="No" if item.ordered else "Yes")
+    response = tag("response_lid", choices, ident=_RESPONSE, rcardinality="Single")
+    condition = _condition(_RESPONSE, f"{ident}_{key_of(item)[0]}", "Set", "100")
+    return _Interaction("multiple_choice_question", [response], [condition])
+
+
+def _gaps(item: Item, ident: str) -> _Interaction:
+    """Canvas writes each gap as a choice among the answers that it accepts."""
+    responses, conditions = [], []
+    share = f"{100 / len(item.typed_answers):.2f}"
+    for index, answer in enumerate(item.typed_answers):
+        gap = _gap(index)
+        label = tag("response_label", _material(answer, "text/plain"), ident=f"{ident}_{gap}")
+        responses.append(
+            tag("response_lid", _material(gap, "text/plain"), tag("render_choice", label), ident=f"response_{gap}")
+        )
+        conditions.append(_condition(f"response_{gap}", f"{ident}_{gap}", "Add", share))
+    return _Interaction("fill_in_multiple_blanks_question", responses, conditions)
+
+
+def _condition(response: str, key: str, action: str, score: str) -> Element:
+    return tag(
+        "respcondition",
+        tag("conditionvar", tag("varequal", key, respident=response)),
+        tag("setvar", score, action=action, varname="SCORE"),
+        **{"continue": "Yes" if action == "Add" else "No"},
+    )
+
+
+def _scoring(conditions: list[Element]) -> Element:
     return tag(
         "resprocessing",
         tag("outcomes", tag("decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")),
@@ -121,12 +166,7 @@ def _scoring(key_ident: str) -> Element:
             tag("displayfeedback", feedbacktype="Response", linkrefid=_FEEDBACK),
             **{"continue": "Yes"},
         ),
-        tag(
-            "respcondition",
-            tag("conditionvar", tag("varequal", key_ident, respident=_RESPONSE)),
-            tag("setvar", "100", action="Set", varname="SCORE"),
-            **{"continue": "No"},
-        ),
+        *conditions,
     )
 
 
@@ -134,5 +174,5 @@ def _field(label: str, value: str) -> Element:
     return tag("qtimetadatafield", tag("fieldlabel", label), tag("fieldentry", value))
 
 
-def _material(html: str) -> Element:
-    return tag("material", tag("mattext", html, texttype="text/html"))
+def _material(text: str, texttype: str = "text/html") -> Element:
+    return tag("material", tag("mattext", text, texttype=texttype))

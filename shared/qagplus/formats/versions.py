@@ -34,9 +34,9 @@ def shuffled_versions(quiz: Quiz, count: int, page: tuple[float, float]) -> list
     versions = [Version(quiz, page, "Version A")]
     for letter in _VERSION_LETTERS[1:count]:
         shuffled = deepcopy(quiz)
-        in_this_version = Counter(_key_place(item) for item in shuffled.items if item.ordered)
+        in_this_version = Counter(_key_place(item) for item in shuffled.items if item.ordered and item.options)
         for index, item in enumerate(shuffled.items):
-            if item.ordered:
+            if item.ordered or not item.options:
                 continue
             in_earlier_versions = Counter(_key_place(version.quiz.items[index]) for version in versions)
             places = random.sample(range(len(item.options)), len(item.options))

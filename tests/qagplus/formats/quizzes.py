@@ -93,11 +93,11 @@ def shown(markup):
     return words(root.text_content())
 
 
-def expected(quiz):
+def expected(quiz, passage=""):
     """What a reader of a question bank should find in each item: the prompt, the options and the key's place."""
     return [
         (
-            words(f"{quiz.passage} {item.question}"),
+            words(f"{item.excerpt or passage or quiz.passage} {'(Unchecked) ' * item.unchecked}{item.question}"),
             [words(option.text) for option in item.options],
             [option.correct for option in item.options],
         )

@@ -6,6 +6,7 @@ import pytest
 from anki.collection import Collection, ImportAnkiPackageRequest
 
 from qagplus.formats import export, save
+from tests.qagplus.formats.exam_quiz import exam_quiz
 from tests.qagplus.formats.quizzes import EVIDENCE, PASSAGE, awkward_quiz, shown, words
 
 
@@ -60,3 +61,12 @@ def test_no_copy_of_the_passage_is_left_on_disk(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     export(awkward_quiz(), "anki")
     assert not list(tmp_path.iterdir())
+
+
+def test_excerpts_gaps_and_unchecked_items(import_deck):
+    gap, statement, _, unchecked, typed = import_deck(exam_quiz())
+    assert side(gap.question()).startswith("______, the lamp burned on. Ships passed safely. Which choice")
+    assert "Nevertheless" not in statement.answer() + statement.col.decks.name(statement.did)
+    assert "(Unchecked) Which is written" in side(unchecked.question())
+    assert side(typed.question()).endswith("They mi_ _ _ find peo_ _ _ asleep there. Fill in the missing letters.")
+    assert "mi[ght], peo[ple]" in side(typed.answer())

@@ -1,6 +1,7 @@
 import pytest
 
 from qagplus.formats.bank import entries_of
+from tests.qagplus.formats.exam_quiz import GAPPED, REMOVED, STUDENT_PASSAGE, exam_quiz
 from tests.qagplus.formats.quizzes import EVIDENCE, PASSAGE, awkward_quiz, long_quiz
 
 
@@ -41,3 +42,27 @@ def test_evidence_that_the_reason_quotes_is_shown_once():
     quiz = awkward_quiz()
     quiz.items[0].options[1].explanation = f"The passage says: {EVIDENCE}"
     assert [entry.review_html.count("The note said") for entry in entries_of(quiz)[0]] == [1] * 4
+
+
+def test_an_item_carries_its_excerpt_or_else_the_blanked_passage():
+    quiz = exam_quiz()
+    for entry, item in zip(entries_of(quiz)[0], quiz.items, strict=True):
+        assert "\n\n".join(entry.reading) == (item.excerpt or STUDENT_PASSAGE)
+
+
+def test_feedback_shows_what_its_own_item_hides_and_nothing_that_another_does():
+    gap, statement, insertion, *_ = entries_of(exam_quiz())[0]
+    assert f"It reads: {GAPPED}" in gap.review_html
+    assert insertion.evidence == REMOVED
+    assert statement.evidence == GAPPED.replace("Nevertheless", "______")
+    assert [option.explanation for option in statement.item.options] == ["It says the opposite.", "", ""]
+
+
+def test_removed_text_does_not_shift_the_reading_of_a_long_passage():
+    quiz = long_quiz()
+    before = entries_of(quiz)[0][1].reading
+    first = quiz.items[0]
+    first.type, first.excerpt = "insertion", "Its own text."
+    first.hidden.add(start=0, end=3_000)
+    first.ClearField("evidence")
+    assert [entry.reading for entry in entries_of(quiz)[0][:2]] == [["Its own text."], before]

@@ -3,6 +3,7 @@ from io import StringIO
 
 import pytest
 
+from tests.qagplus.formats.exam_quiz import STUDENT_PASSAGE, exam_quiz
 from tests.qagplus.formats.quizzes import AWKWARD, EVIDENCE, PASSAGE, awkward_quiz, exported, quiz_saying
 
 
@@ -34,3 +35,10 @@ def test_no_cell_becomes_a_formula(text):
 
 def test_a_negative_number_is_left_alone():
     assert rows(quiz_saying("-40"))[0]["option_b"] == "-40"
+
+
+def test_excerpts_gaps_and_unchecked_items():
+    gap, statement, _, unchecked, typed = rows(exam_quiz())
+    assert (gap["passage"], statement["passage"]) == (exam_quiz().items[0].excerpt, STUDENT_PASSAGE)
+    assert unchecked["question"].startswith("(Unchecked) ")
+    assert (typed["answer"], typed["option_a"]) == ("mi[ght], peo[ple]", "")

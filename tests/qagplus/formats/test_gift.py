@@ -3,6 +3,8 @@ import re
 from hypothesis import given, settings
 from pygiftparser import parser
 
+from qagplus.formats import export
+from tests.qagplus.formats.exam_quiz import STUDENT_PASSAGE, exam_quiz
 from tests.qagplus.formats.quizzes import awkward_quiz, awkward_texts, expected, exported, quiz_saying, shown
 
 
@@ -40,3 +42,9 @@ def test_reasons_and_evidence_are_escaped_feedback():
         "\t####[html]<p>Evidence\\: <i>a\\=b</i></p>",
         "}",
     ]
+
+
+def test_exam_items_are_kept_and_a_typed_one_is_named():
+    assert read(exam_quiz()) == expected(exam_quiz(), STUDENT_PASSAGE)[:4]
+    [sentence] = export(exam_quiz(), "gift").skipped
+    assert sentence.startswith("Item 5 is left out: GIFT has no question with several typed gaps")

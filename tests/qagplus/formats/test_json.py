@@ -7,6 +7,7 @@ from qagplus import limits
 from qagplus.errors import InvalidInputError
 from qagplus.formats import load_quiz
 from qagplus.v1.common_pb2 import DIFFICULTY_HARD
+from tests.qagplus.formats.exam_quiz import exam_quiz
 from tests.qagplus.formats.quizzes import awkward_quiz, exported, quiz_saying
 
 # Users keep files like this one. Never edit it: add another beside it when the format grows.
@@ -99,3 +100,28 @@ def test_limits():
     ):
         with pytest.raises(InvalidInputError, match=message):
             load_quiz(data.encode())
+
+
+def test_an_exam_quiz_comes_back_exactly():
+    assert load_quiz(exported(exam_quiz(), "json")[""]) == exam_quiz()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"excerpt": " "}, "white space alone"),
+        ({"excerpt": "mi___"}, "excerpt's 1 gaps, not 2"),
+        ({"excerpt": "mi___ peo___" + "x" * 10_000}, "more than 10,000 characters"),
+        ({"typed_answers": ["ght", "p}e"]}, "not part of a word"),
+        ({"typed_answers": ["ght", ""]}, "not part of a word"),
+        ({"options": [{"text": "a", "correct": True}, {"text": "b"}]}, "both options and typed answers"),
+        ({"hidden": [{"start": 3, "end": 3}]}, "hidden piece from 3 to 3"),
+        ({"hidden": [{"start": 3, "end": 999}]}, "hidden piece from 3 to 999"),
+        ({"hidden": [{"end": 1}] * 51}, "more than 50"),
+    ],
+)
+def test_a_faulty_gap_is_named(change, message):
+    fields = json.loads(exported(exam_quiz(), "json")[""])
+    fields["items"][4] |= change
+    with pytest.raises(InvalidInputError, match=f"Item 5 .*{message}"):
+        load_quiz(json.dumps(fields).encode())

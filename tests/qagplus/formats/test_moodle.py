@@ -2,6 +2,7 @@ from hypothesis import given, settings
 from lxml import etree
 from moodle_xml_parser.parser import parse_bytes
 
+from tests.qagplus.formats.exam_quiz import STUDENT_PASSAGE, exam_quiz, only
 from tests.qagplus.formats.quizzes import (
     AWKWARD,
     EVIDENCE,
@@ -11,6 +12,7 @@ from tests.qagplus.formats.quizzes import (
     exported,
     quiz_saying,
     shown,
+    words,
 )
 
 
@@ -47,3 +49,21 @@ def test_both_layers_of_escaping_hold():
 @given(awkward_texts)
 def test_any_text_stays_text(text):
     assert read_with_lxml(quiz_saying(text)) == expected(quiz_saying(text))
+
+
+def test_exam_items_are_multiple_choice_or_cloze():
+    assert read_with_lxml(exam_quiz())[:4] == expected(exam_quiz(), STUDENT_PASSAGE)[:4]
+    [cloze] = parse_bytes(exported(exam_quiz(), "moodle")[""])["cloze"]
+    assert [(gap.sub_type, [(each.answer, each.score) for each in gap.options]) for gap in cloze.gaps] == [
+        ("SHORTANSWER", [(answer, 100)]) for answer in ("ght", "ple")
+    ]
+    assert "They mi{1:SHORTANSWER:=ght}(3) find peo{1:SHORTANSWER:=ple}(3) asleep" in shown(cloze.text_pre_parse)
+
+
+@given(awkward_texts)
+def test_any_text_round_a_gap_stays_text(text):
+    quiz, plain = only(4), text.replace("_", "") + "{1:SA:=x}"
+    quiz.items[0].excerpt, quiz.items[0].question = f"mi___ {plain} peo___", text
+    prompt = etree.fromstring(exported(quiz, "moodle")[""]).findtext(".//questiontext/text")
+    assert prompt.count("{") == 2
+    assert words(f"(3) {plain} peo{{1:SHORTANSWER:=ple}}(3) {text}") in shown(prompt)

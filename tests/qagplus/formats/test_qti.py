@@ -6,6 +6,7 @@ import qti2latex
 from hypothesis import given, settings
 
 from qagplus.formats import export
+from tests.qagplus.formats.exam_quiz import STUDENT_PASSAGE, exam_quiz
 from tests.qagplus.formats.quizzes import (
     EVIDENCE,
     awkward_quiz,
@@ -69,3 +70,15 @@ def test_a_question_that_canvas_would_drop_is_named():
     quiz.items[1].question = "Why & " * 1_650
     assert export(quiz, "qti").skipped == ["Item 2 is left out: with its reading it passes Canvas's 16,384 characters."]
     assert len(unpack(quiz)[0]) == 3
+
+
+def test_exam_items_are_multiple_choice_or_fill_in_multiple_blanks():
+    *choices, (prompt, answers, scored) = read(exam_quiz())
+    assert choices == expected(exam_quiz(), STUDENT_PASSAGE)[:4]
+    assert "They mi[gap1](3) find peo[gap2](3) asleep" in prompt
+    assert (answers, scored) == (["ght", "ple"], [True, True])
+    items, settings = unpack(exam_quiz())
+    assert qti2latex.get_qti_metadata(items[4])["question_type"] == "fill_in_multiple_blanks_question"
+    assert [gap.get("ident") for gap in items[4].findall(".//{*}response_lid")] == ["response_gap1", "response_gap2"]
+    assert [(score.get("action"), score.text) for score in items[4].findall(".//{*}setvar")] == [("Add", "50.00")] * 2
+    assert "Nevertheless" not in settings.findtext("{*}title")

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from markdown_it import MarkdownIt
 
+from tests.qagplus.formats.exam_quiz import REMOVED, exam_quiz, only
 from tests.qagplus.formats.quizzes import (
     AWKWARD,
     EVIDENCE,
@@ -104,3 +105,44 @@ def test_any_text_stays_text_in_markdown(text):
     sheets = read(quiz, "markdown")
     assert sheets[""].endswith(printed_items(quiz))
     assert f"B. {words(text)} (correct)" in sheets["-key"]
+
+
+@every_format
+def test_an_exam_worksheet_has_excerpts_and_gaps_and_hides_their_text(format):
+    worksheet = read(exam_quiz(), format)[""]
+    for part in (
+        "Passage 1 ______, the lamp",
+        "2 The tower stood on a rock. There he bought oil. 3",
+        "1. ______, the lamp burned on. Ships passed safely. Which choice fits the gap? A. Thus",
+        "A. True B. False C. Not Given 3. [1] The tower",
+        "4. (Unchecked) Which is written as in the passage? A. rock. There B. rock, there C. rock there D. rock. there",
+        "They mi_ _ _ find peo_ _ _ asleep there. Fill in the missing letters. mi____",
+    ):
+        assert part in worksheet
+    assert [worksheet.count(text) for text in ("Nevertheless", REMOVED, "might", "people")] == [1, 1, 0, 0]
+
+
+@every_format
+def test_an_exam_key_has_the_hidden_text(format):
+    key = read(exam_quiz(), format)["-key"]
+    for part in (
+        "Paragraph 1. It reads: Nevertheless",
+        f"B. [2] (correct) Paragraph 2. “{REMOVED}”",
+        "4. (Unchecked) Which",
+        "No answer model has read",
+        "mi[ght], peo[ple]",
+    ):
+        assert part in key
+
+
+def test_a_quiz_of_excerpts_has_no_passage_and_no_paragraph_numbers():
+    sheets = read(only(0, 2, 4), "markdown")
+    assert "/ 3 Questions" in sheets[""]
+    assert "Paragraph" not in sheets["-key"]
+
+
+@given(awkward_texts)
+def test_any_excerpt_stays_text_in_markdown(text):
+    quiz = only(0)
+    quiz.items[0].excerpt = text
+    assert f"1. {words(text)} Which choice" in read(quiz, "markdown")[""]

@@ -1,5 +1,6 @@
 from qagplus.formats.text import item_text, key_text
 from qagplus.v1.common_pb2 import Quiz
+from tests.qagplus.formats.exam_quiz import STUDENT_PASSAGE, exam_quiz, only
 from tests.qagplus.formats.quizzes import exported, item
 
 PASSAGE = "Ann came first. Bo came last."
@@ -18,3 +19,23 @@ def test_the_key_gives_letter_and_evidence():
 
 def test_the_file_is_passage_items_and_key():
     assert exported(QUIZ, "text") == {"": f"{PASSAGE}\n\n{item_text(1, QUIZ.items[0])}\n\n{key_text(QUIZ)}\n".encode()}
+
+
+def test_an_excerpt_comes_before_the_stem():
+    assert item_text(1, exam_quiz().items[0]).startswith(
+        "1. ______, the lamp burned on.\n   Ships passed safely.\n\n   Which choice fits the gap?\n   A. Thus\n"
+    )
+
+
+def test_an_unchecked_item_says_so():
+    assert item_text(1, exam_quiz().items[3]).startswith("1. (Unchecked) Which")
+    assert "1. A. rock. There (unchecked)" in key_text(only(3))
+
+
+def test_the_key_completes_typed_words():
+    assert key_text(only(4)).splitlines()[1] == "1. mi[ght], peo[ple]"
+
+
+def test_the_file_begins_with_what_a_student_may_see():
+    assert exported(exam_quiz(), "text")[""].decode().startswith(f"{STUDENT_PASSAGE}\n\n1. ")
+    assert exported(only(4), "text")[""].startswith(b"1. Visitors came")

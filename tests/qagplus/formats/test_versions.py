@@ -3,6 +3,7 @@ from collections import Counter
 from qagplus.formats.items import key_of
 from qagplus.formats.versions import shuffled_versions
 from qagplus.v1.common_pb2 import Quiz
+from tests.qagplus.formats.exam_quiz import exam_quiz
 from tests.qagplus.formats.quizzes import PASSAGE, awkward_quiz, item
 
 
@@ -31,3 +32,9 @@ def test_keys_are_spread_over_the_letters():
 
 def test_version_b_is_the_same_in_every_export():
     assert versions(awkward_quiz(), 2) == versions(awkward_quiz(), 4)[:2]
+
+
+def test_ordered_and_typed_items_stay_as_they_are():
+    quiz = exam_quiz()
+    for version in versions(quiz, 4)[1:]:
+        assert [item in quiz.items for item in version.items] == [False, True, True, False, True]
