@@ -11,10 +11,12 @@ from aiohttp import web
 
 from qagplus import documents, formats, limits
 from qagplus.errors import InvalidInputError, QagError, UnavailableError
+from qagplus.exams import EXAMS, NO_EXAM
 from qagplus.formats.versions import MOST_VERSIONS
 from qagplus.passage import clean_passage
 from qagplus.settings import ServerSettings
 from qagplus_gateway.backends import Backends
+from qagplus_gateway.item_types import ITEM_TYPES
 from qagplus_gateway.quiz_maker import quiz_events
 from qagplus_gateway.web.bodies import as_dict, read_body, read_quiz_request
 from qagplus_gateway.web.downloads import download
@@ -33,6 +35,8 @@ _INFO = {
     "suffixes": documents.SUFFIXES,
     "formats": [asdict(format) for format in formats.FORMATS.values()],
     "papers": list(formats.PAPERS),
+    "exams": [{"name": exam.name, "title": exam.title} for exam in (NO_EXAM, *EXAMS.values())],
+    "types": list(ITEM_TYPES),
 }
 
 

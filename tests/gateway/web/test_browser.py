@@ -1,20 +1,17 @@
 """A teacher's whole path through the page, in Chromium."""
 
 import json
-import os
-import shutil
 import signal
 import zipfile
 
 import docx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from qagplus.formats import load_quiz
+from tests.gateway.web.browser import button, cards, chromium_page, download, needs_chromium, saved_quiz
 from tests.servers import ToyServer, addresses, example
 
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not CHROMIUM and os.environ.get("CI") != "true", reason="chromium is not on PATH")
+pytestmark = needs_chromium
 
 MARKUP = "<img src=x onerror=alert(1)>"
 # Each of these pictures is one code point and two UTF-16 units.
@@ -24,39 +21,8 @@ PARAGRAPHS = [f"{OPENING} {paragraph}" for paragraph in example("archaeology").s
 
 @pytest.fixture
 def page():
-    assert CHROMIUM, "CI must install chromium"
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        page = browser.new_page(permissions=["clipboard-read", "clipboard-write"])
-        page.set_default_timeout(60_000)
+    with chromium_page() as page:
         yield page
-        browser.close()
-
-
-def button(scope, name):
-    return scope.get_by_role("button", name=name, exact=True)
-
-
-def cards(page):
-    return page.locator(".item:not([data-mode=dropped])")
-
-
-def download(page, format, folder):
-    """The saved file, and what the page said of it."""
-    button(page, "Download").click()
-    page.get_by_label("Format").select_option(format)
-    with page.expect_download() as saving:
-        button(page, "Save file").click()
-    path = folder / saving.value.suggested_filename
-    saving.value.save_as(path)
-    message = page.locator("#download-result").inner_text()
-    button(page, "Close").click()
-    return path, message
-
-
-def saved_quiz(page, folder):
-    return load_quiz(download(page, "json", folder)[0].read_bytes())
 
 
 def test_from_upload_through_review_and_practice_to_a_download(page, toy_models, tmp_path):
@@ -189,7 +155,7 @@ def practise_by_keyboard(page, folder):
     for number, item in enumerate(items):
         answer(item, rightly=number != 2)
     page.reload()
-    expect(page.get_by_role("row")).to_have_text("factual3 of 4")
+    expect(page.get_by_text("3 of 4 right")).to_be_visible()
     button(page, "Retry 1 mistake").press("Enter")
     answer(items[2], rightly=True)
     expect(page.get_by_text("1 of 1 right")).to_be_visible()

@@ -2,8 +2,8 @@
 
 import { button, element, setText } from "./dom.js";
 import { editor } from "./editor.js";
+import { solved } from "./item.js";
 import { attempt } from "./notice.js";
-import { optionList } from "./options.js";
 import { markEvidence } from "./passage.js";
 import { update } from "./store.js";
 import { job, replace } from "./writing.js";
@@ -65,8 +65,7 @@ function shown(entry) {
   ];
   return [
     element("div", { className: "row actions" }, element("h2", { className: "number grow" }), actions),
-    element("p", { className: "stem" }, entry.item.question),
-    optionList(entry.item),
+    ...solved(entry.item),
   ];
 }
 

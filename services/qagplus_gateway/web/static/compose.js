@@ -1,7 +1,7 @@
 // The first view: the passage, the quiz's settings, and opening a saved quiz.
 
 import * as api from "./api.js";
-import { byId, counted, setText } from "./dom.js";
+import { byId, counted, element, setText } from "./dom.js";
 import { go } from "./navigation.js";
 import { attempt } from "./notice.js";
 import { fromSaved } from "./quiz.js";
@@ -20,10 +20,14 @@ export function drawCompose() {
   setText(byId("write"), job ? "Writing…" : "Write the quiz");
 }
 
-export async function applyServerLimits() {
-  const { limits, suffixes } = await api.info();
+export async function applyServerInfo() {
+  const { limits, suffixes, exams } = await api.info();
   byId("count").max = limits.items;
   byId("file").accept = suffixes.join(",");
+  if (!exams.some(({ name }) => name === state.exam)) update({ exam: "" });
+  const choices = exams.map(({ name, title }) => element("option", { value: name }, title));
+  byId("exam").replaceChildren(...choices);
+  byId("exam").value = state.exam;
 }
 
 const mayDiscardQuiz = () =>
@@ -88,6 +92,7 @@ byId("count").value = state.count;
 byId("count").oninput = (event) => update({ count: Number(event.target.value) });
 byId("difficulty").value = state.difficulty;
 byId("difficulty").onchange = (event) => update({ difficulty: event.target.value });
+byId("exam").onchange = (event) => update({ exam: event.target.value });
 
 byId("compose").onsubmit = (event) => {
   event.preventDefault();

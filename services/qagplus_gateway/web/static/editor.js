@@ -1,6 +1,7 @@
 // The form that edits one item. Each keystroke changes the item itself, so a reload or a download has it.
 
 import { button, element, letter } from "./dom.js";
+import { excerpt, labels } from "./item.js";
 import { reviseOption } from "./quiz.js";
 import { save } from "./store.js";
 
@@ -35,6 +36,7 @@ export function editor(entry, close) {
     const fields = element("div", { className: "grow" }, wording, reasons[index]);
     return element("div", { className: "option" }, element("label", {}, key, letter(index)), fields);
   });
+  const hint = "Select the right answer. Changing an option clears its old reason.";
   const finish = (event) => {
     event.preventDefault();
     close();
@@ -46,9 +48,11 @@ export function editor(entry, close) {
   return element(
     "form",
     { className: "editor", oninput: save, onsubmit: finish },
+    labels(item),
+    excerpt(item),
     field("Question", item.question, (text) => (item.question = text), { required: true, className: "stem" }),
     rows,
-    element("p", { className: "hint" }, "Select the right answer. Changing an option clears its old reason."),
+    rows.length > 0 && element("p", { className: "hint" }, hint),
     element("div", { className: "row" }, element("button", { className: "primary" }, "Done"), button("Cancel", cancel)),
   );
 }

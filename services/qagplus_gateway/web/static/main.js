@@ -1,10 +1,9 @@
 // Draws the current view whenever the state changes.
 
-import { applyServerLimits, drawCompose } from "./compose.js";
+import { applyServerInfo, drawCompose } from "./compose.js";
 import "./download.js";
 import { drawNavigation } from "./navigation.js";
 import { attempt } from "./notice.js";
-import { drawPassage } from "./passage.js";
 import { drawPractice } from "./practice.js";
 import { drawReview } from "./review.js";
 import { onUpdate, state } from "./store.js";
@@ -13,10 +12,9 @@ const VIEWS = { compose: drawCompose, review: drawReview, practice: drawPractice
 
 function draw() {
   drawNavigation();
-  if (state.quiz) drawPassage(state.quiz.passage);
   VIEWS[state.view]();
 }
 
 onUpdate(draw);
 draw();
-attempt(applyServerLimits);
+attempt(applyServerInfo);

@@ -1,11 +1,13 @@
 // The third view: one question at a time, then the score.
 
-import { button, byId, element, letter } from "./dom.js";
-import { optionList } from "./options.js";
-import { markEvidence, rewindPassage } from "./passage.js";
+import { button, byId, counted, element, letter } from "./dom.js";
+import { hiddenBy, withoutTellingReasons } from "./hiding.js";
+import { excerpt, labels, solved } from "./item.js";
+import { drawPassage, markEvidence, rewindPassage } from "./passage.js";
 import { keptItems } from "./quiz.js";
 import { isRight, scoreCard } from "./score.js";
 import { save, state, update } from "./store.js";
+import { isTyped, marks, withFields } from "./typed.js";
 import { job } from "./writing.js";
 
 const view = byId("practice");
@@ -17,7 +19,7 @@ const newRound = (items, basis) => ({ basis, items, answers: [], at: 0 });
 export function drawPractice() {
   const items = keptItems(state.quiz);
   if (job || !items.length) {
-    markEvidence(null);
+    drawPassage("");
     view.replaceChildren(heading(job ? "Practice opens once the questions are written" : "The quiz has no questions"));
     return;
   }
@@ -28,15 +30,20 @@ export function drawPractice() {
   }
   const round = state.practice;
   const item = round.items[round.at];
-  const chosen = round.answers[round.at];
-  markEvidence(chosen === undefined ? null : item.evidence);
+  const given = round.answers[round.at];
+  const { passage } = state.quiz;
+  const hidden = hiddenBy(round.items.slice(round.answers.length));
+  if (items.every((each) => each.excerpt)) drawPassage("");
+  else drawPassage(passage, hidden);
+  markEvidence(given === undefined ? null : item.evidence);
   if (!round.answers.length) rewindPassage();
   if (!item) {
     const again = (these) => advance({ practice: newRound(structuredClone(these), basis) });
     view.replaceChildren(heading("Your score"), scoreCard(round, again, () => again(items)));
     return;
   }
-  const card = chosen === undefined ? question(round, item) : feedback(round, item, chosen);
+  const card =
+    given === undefined ? question(round, item) : feedback(round, withoutTellingReasons(item, passage, hidden), given);
   view.replaceChildren(heading(`Question ${round.at + 1} of ${round.items.length}`), card);
 }
 
@@ -57,26 +64,33 @@ function question(round, item) {
   );
   const onsubmit = (event) => {
     event.preventDefault();
-    round.answers[round.at] = Number(new FormData(event.target).get("choice"));
+    const form = new FormData(event.target);
+    round.answers[round.at] = isTyped(item) ? form.getAll("gap") : Number(form.get("choice"));
     advance();
   };
   return element(
     "form",
     { className: "card", onsubmit },
+    labels(item),
+    isTyped(item) ? withFields(item) : excerpt(item),
     element("fieldset", {}, element("legend", { className: "stem" }, item.question), choices),
     element("button", { className: "primary" }, "Check"),
   );
 }
 
-function feedback(round, item, chosen) {
-  const right = isRight(item, chosen);
-  const verdict = right ? "Right." : `Not quite: the answer is ${letter(item.options.findIndex((o) => o.correct))}.`;
+function correction(item, given) {
+  if (isTyped(item)) return `${marks(item, given).filter(Boolean).length} of ${counted(given.length, "word")} right.`;
+  return `the answer is ${letter(item.options.findIndex((option) => option.correct))}.`;
+}
+
+function feedback(round, item, given) {
+  const right = isRight(item, given);
+  const verdict = right ? "Right." : `Not quite: ${correction(item, given)}`;
   const next = () => advance({ practice: { ...round, at: round.at + 1 } });
   return element(
     "div",
     { className: "card" },
-    element("p", { className: "stem" }, item.question),
-    optionList(item, chosen),
+    solved(item, given),
     element(
       "div",
       { className: "row" },

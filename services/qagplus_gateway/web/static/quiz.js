@@ -1,14 +1,24 @@
 // A quiz under review. Each entry has an `item`; `dropped` once it is set aside; and `before`, the item as it was,
 // while it is being edited. `missing` counts the items that were asked for and have not come.
+// `exam` and `difficulty` are those that it was asked for with, which a saved quiz does not record.
 
 export const newQuiz = (passage, fields) => ({ passage, entries: [], missing: 0, ...fields });
 
-export const fromSaved = ({ passage, items, shortfall }) =>
-  newQuiz(passage, { shortfall, entries: items.map((item) => ({ item })) });
+export const fromSaved = ({ passage, items, shortfall, substitution }) =>
+  newQuiz(passage, { shortfall, substitution, entries: items.map((item) => ({ item })) });
 
 export const keptItems = (quiz) => quiz.entries.filter((entry) => !entry.dropped).map((entry) => entry.item);
 
-export const toSaved = (quiz) => ({ passage: quiz.passage, items: keptItems(quiz), shortfall: quiz.shortfall });
+export function toSaved(quiz) {
+  const { passage, shortfall, substitution } = quiz;
+  return { passage, items: keptItems(quiz), shortfall, substitution };
+}
+
+/** What an earlier request said still holds for the items that it wrote. */
+export function noteSubstitution(quiz, message) {
+  if (!message || quiz.substitution?.includes(message)) return;
+  quiz.substitution = quiz.substitution ? `${quiz.substitution} ${message}` : message;
+}
 
 /** The kept items first, so that a limit cuts only dropped ones. */
 export const itemsToAvoid = (quiz, limit) =>

@@ -1,8 +1,9 @@
-// The second view: progress, any shortfall, and the list of cards.
+// The second view: progress, any shortfall or substitution, and the list of cards.
 
 import { cardFor, selectAmong } from "./cards.js";
 import { byId, counted, setText } from "./dom.js";
 import { attempt } from "./notice.js";
+import { drawPassage } from "./passage.js";
 import { keptItems } from "./quiz.js";
 import { state } from "./store.js";
 import { job, stop, writeRest } from "./writing.js";
@@ -12,8 +13,11 @@ export function drawReview() {
   const kept = keptItems(quiz).length;
   setText(byId("review-title"), kept || !job ? counted(kept, "question") : "Writing your quiz");
   byId("download").disabled = !kept;
+  drawPassage(quiz.passage);
   drawProgress();
   drawIncomplete(quiz);
+  byId("substitution").hidden = !quiz.substitution;
+  setText(byId("substitution"), quiz.substitution ?? "");
   drawCards(quiz.entries);
   selectAmong(quiz.entries);
 }

@@ -1,8 +1,12 @@
 // The score of a practice round, in all and by type of question.
 
 import { button, counted, element } from "./dom.js";
+import { typeName } from "./item.js";
+import { isTyped, marks } from "./typed.js";
 
-export const isRight = (item, chosen) => item.options[chosen].correct;
+/** `given` is the index of an option, or the letters typed into each gap. */
+export const isRight = (item, given) =>
+  isTyped(item) ? marks(item, given).every(Boolean) : item.options[given].correct;
 
 export function scoreCard({ items, answers }, retry, restart) {
   const mistakes = items.filter((item, index) => !isRight(item, answers[index]));
@@ -11,7 +15,7 @@ export function scoreCard({ items, answers }, retry, restart) {
     return element(
       "tr",
       {},
-      element("th", { scope: "row" }, type.replace(/[_-]/g, " ") || "other"),
+      element("th", { scope: "row" }, typeName(type)),
       element("td", {}, element("progress", { max: all, value: all - wrong, ariaHidden: "true" })),
       element("td", {}, `${all - wrong} of ${all}`),
     );

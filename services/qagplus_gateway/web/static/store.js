@@ -11,6 +11,7 @@ export const state = {
   text: "",
   count: 10,
   difficulty: "DIFFICULTY_MEDIUM",
+  exam: "",
   seed: 0,
   quiz: null,
   practice: null,

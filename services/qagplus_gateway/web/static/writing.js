@@ -1,7 +1,7 @@
 // Asks the server for items: a new quiz, the rest of one, or a replacement. One request runs at a time.
 
 import * as api from "./api.js";
-import { insert, itemsToAvoid, newQuiz } from "./quiz.js";
+import { insert, itemsToAvoid, newQuiz, noteSubstitution } from "./quiz.js";
 import { state, update } from "./store.js";
 
 /** The running request, or null. */
@@ -37,7 +37,7 @@ async function runBeside(quiz, request, onEvent, replacing) {
     }
     onEvent(event);
   };
-  await run({ ...request, passage: quiz.passage, avoid }, checked, replacing);
+  await run({ ...request, passage: quiz.passage, exam: quiz.exam, avoid }, checked, replacing);
 }
 
 function collect(quiz, event) {
@@ -45,15 +45,16 @@ function collect(quiz, event) {
     insert(quiz, event.item);
     quiz.missing -= 1;
   }
+  noteSubstitution(quiz, event.substitution);
   quiz.shortfall = event.shortfall;
 }
 
 /** The quiz under review stays until the server has accepted the new passage. */
 export function writeQuiz(onAccepted) {
-  const { text, count, difficulty } = state;
-  return run({ passage: text, count, difficulty }, (event) => {
+  const { text, count, difficulty, exam } = state;
+  return run({ passage: text, count, difficulty, exam }, (event) => {
     if (!event.passage) return collect(state.quiz, event);
-    state.quiz = newQuiz(event.passage, { missing: count, difficulty });
+    state.quiz = newQuiz(event.passage, { missing: count, difficulty, exam });
     onAccepted();
   });
 }
@@ -67,12 +68,16 @@ export function writeRest() {
 export async function replace(entry) {
   const { quiz } = state;
   let added;
-  const onEvent = ({ item, shortfall }) => {
+  const onEvent = ({ item, shortfall, substitution }) => {
     if (shortfall) throw new Error("No new question passed the checks, so this one stays. Another try may find one.");
+    noteSubstitution(quiz, substitution);
     if (!item) return;
     entry.dropped = "Replaced";
     added = insert(quiz, item);
   };
-  await runBeside(quiz, { count: 1, difficulty: entry.item.difficulty }, onEvent, entry);
+  const { type, difficulty } = entry.item;
+  // A saved quiz may have items of a type that its owner made up.
+  const types = (await api.info()).types.filter((known) => known === type);
+  await runBeside(quiz, { count: 1, difficulty, types }, onEvent, entry);
   return added;
 }
