@@ -20,7 +20,7 @@ RUN if [ "$DEVICE" = cuda ]; then \
         && ldconfig; \
     fi
 ENV PATH=/opt/qagplus/bin:/opt/venv/bin:$PATH PYTHONPATH=/opt/qagplus \
-    QAGPLUS_CACHE=/opt/models QAGPLUS_DEVICE=$DEVICE ORT_DISABLE_TELEMETRY=1
+    QAGPLUS_CACHE=/opt/models GENSIM_DATA_DIR=/opt/models/gensim-data QAGPLUS_DEVICE=$DEVICE ORT_DISABLE_TELEMETRY=1
 
 FROM libraries AS build
 COPY . /source
@@ -28,16 +28,18 @@ COPY . /source
 RUN touch /source/README.md && pip install --no-cache-dir --no-deps --target /opt/qagplus /source
 ARG SERVICE
 ARG QAGPLUS_SCORER_MODEL
+ARG QAGPLUS_VECTORS
 RUN --mount=type=cache,target=/root/.cache/huggingface \
     find /opt/qagplus -name '*.safetensors' ! -path "*/qagplus_$SERVICE/*" -delete \
     && mkdir /opt/models \
-    && if [ "$SERVICE" != gateway ]; then qagplus prepare "$SERVICE"; fi
+    && if [ "$SERVICE" != gateway ]; then qagplus prepare "$SERVICE" --recipe paper; fi
 
 FROM libraries
 COPY --from=build /opt/models /opt/models
 COPY --from=build /opt/qagplus /opt/qagplus
 ARG SERVICE
 ARG QAGPLUS_SCORER_MODEL
-ENV SERVICE=$SERVICE QAGPLUS_SCORER_MODEL=$QAGPLUS_SCORER_MODEL HF_HUB_OFFLINE=1
+ARG QAGPLUS_VECTORS
+ENV SERVICE=$SERVICE QAGPLUS_SCORER_MODEL=$QAGPLUS_SCORER_MODEL QAGPLUS_VECTORS=$QAGPLUS_VECTORS HF_HUB_OFFLINE=1
 USER 10001:10001
 CMD ["sh", "-c", "exec qagplus serve \"$SERVICE\""]

@@ -69,6 +69,15 @@ def build_decoder(folder):
     return _save(transformers.SmolLM3ForCausalLM(config), folder)
 
 
+def build_gpt2(folder):
+    torch.manual_seed(0)
+    sizes = {"n_embd": 64, "n_head": 4, "n_layer": 2, "vocab_size": VOCABULARY}
+    model = transformers.GPT2LMHeadModel(transformers.GPT2Config(bos_token_id=1, eos_token_id=1, **sizes))
+    for weights in model.parameters():  # Gains and biases too, which start as ones and zeros.
+        weights.data += torch.randn_like(weights) / 10
+    return _save(model, folder)
+
+
 def add_adapter(model, weights, prefix=""):
     """Adds low-rank weights to a plain torch model, as the reference for an exported one."""
     for name in weights:

@@ -23,6 +23,8 @@ def add_to(commands: Any) -> None:
     parser = commands.add_parser("prepare", help="download and export the models now, to work offline later")
     parser.add_argument("service", nargs="?", choices=MODEL_SERVICES, help="default: all three")
     _add_settings(parser, only=("device", "generator_adapter", "writer_adapter", "critic", "scorer_model"))
+    parser.add_argument("--recipe", choices=["paper"], help="this recipe's models too")
+    _add_settings(parser, only=("paper_model", "vectors"))
     parser.set_defaults(run=prepare)
 
 
@@ -43,7 +45,10 @@ def _service(name: str, settings: ServerSettings) -> Any:
 
 def prepare(options: argparse.Namespace) -> None:
     for name in [options.service] if options.service else MODEL_SERVICES:
-        print(_service(name, ServerSettings.load(**vars(options))).prepare().folder)
+        service = _service(name, ServerSettings.load(**vars(options)))
+        print(service.prepare().folder)
+        if options.recipe and name == "distractor":
+            print(service.recipes.prepare())
 
 
 def run(options: argparse.Namespace) -> int:
