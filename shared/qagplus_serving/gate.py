@@ -43,8 +43,8 @@ class Gate:
     def __init__(self, service: str, max_requests: int, token: str | None = None) -> None:
         self.ready = False
         self.arrivals = 0
+        self.usage = metrics.UsageMeter(max_requests)
         self._service, self._max_requests, self._token = service, max_requests, token
-        self._admitted = 0
         self._typical_seconds = 2.0
 
     def check_token(self, authorization: str) -> None:
@@ -95,17 +95,13 @@ class Gate:
         if not counted:
             yield
             return
-        if self._admitted >= self._max_requests:
+        if self.usage.running >= self._max_requests:
             # With every place taken, one comes free about this often.
             delay = min(max(self._typical_seconds / self._max_requests, 0.2), 30.0)
             raise OverloadedError(
                 f"The {self._service} service is at its limit of {self._max_requests} requests", delay
             )
         started = time.monotonic()
-        self._admitted += 1
-        try:
-            with metrics.QUEUE_DEPTH.track_inprogress():
-                yield
-            self._typical_seconds += (time.monotonic() - started - self._typical_seconds) / 4
-        finally:
-            self._admitted -= 1
+        with self.usage.request(), metrics.QUEUE_DEPTH.track_inprogress():
+            yield
+        self._typical_seconds += (time.monotonic() - started - self._typical_seconds) / 4

@@ -34,7 +34,10 @@ class GateInterceptor(grpc.aio.ServerInterceptor):
 
         async def unary(request: bytes, context: Any) -> Any:
             async with self._admitted(method, context):
-                return await handler.unary_unary(parsed(request), context)
+                response = await handler.unary_unary(parsed(request), context)
+                if method == "Info":
+                    response.usage.CopyFrom(self._gate.usage.read())
+                return response
 
         async def stream(request: bytes, context: Any) -> None:
             async with (

@@ -62,14 +62,17 @@ class ModelService(Service):
     async def warm_up(self) -> None: ...
 
     async def start(self, gate: Gate) -> None:
+        threads = self.settings.threads or cpu_limit()
+        self._usage, self._cores = gate.usage, min(threads, cpu_limit())
         self._exported = await asyncio.to_thread(self.prepare)
-        await asyncio.to_thread(self.load, self._exported, self.settings.threads or cpu_limit())
+        await asyncio.to_thread(self.load, self._exported, threads)
         await self.warm_up()
 
     async def models(self) -> list[info_pb2.Model]:
         model = self._exported
         described = {"backbone": model.backbone, "adapter": model.adapter_digest, "precision": model.precision}
-        return [info_pb2.Model(service=self.name, device=self.settings.device, **described)]
+        device, usage = self.settings.device, self._usage.read()
+        return [info_pb2.Model(service=self.name, device=device, cores=self._cores, usage=usage, **described)]
 
 
 def check_text(name: str, text: str, limit: int) -> None:

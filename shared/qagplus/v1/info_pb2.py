@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15qagplus/v1/info.proto\x12\nqagplus.v1\"\r\n\x0bInfoRequest\"\xb8\x01\n\x0cInfoResponse\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\t\x12!\n\x06models\x18\x03 \x03(\x0b\x32\x11.qagplus.v1.Model\x12\x34\n\x06limits\x18\x04 \x03(\x0b\x32$.qagplus.v1.InfoResponse.LimitsEntry\x1a-\n\x0bLimitsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"^\n\x05Model\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x10\n\x08\x62\x61\x63kbone\x18\x02 \x01(\t\x12\x0f\n\x07\x61\x64\x61pter\x18\x03 \x01(\t\x12\x11\n\tprecision\x18\x04 \x01(\t\x12\x0e\n\x06\x64\x65vice\x18\x05 \x01(\t2H\n\x0bInfoService\x12\x39\n\x04Info\x12\x17.qagplus.v1.InfoRequest\x1a\x18.qagplus.v1.InfoResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15qagplus/v1/info.proto\x12\nqagplus.v1\"\r\n\x0bInfoRequest\"\xda\x01\n\x0cInfoResponse\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\t\x12!\n\x06models\x18\x03 \x03(\x0b\x32\x11.qagplus.v1.Model\x12\x34\n\x06limits\x18\x04 \x03(\x0b\x32$.qagplus.v1.InfoResponse.LimitsEntry\x12 \n\x05usage\x18\x05 \x01(\x0b\x32\x11.qagplus.v1.Usage\x1a-\n\x0bLimitsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\x8f\x01\n\x05Model\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x10\n\x08\x62\x61\x63kbone\x18\x02 \x01(\t\x12\x0f\n\x07\x61\x64\x61pter\x18\x03 \x01(\t\x12\x11\n\tprecision\x18\x04 \x01(\t\x12\x0e\n\x06\x64\x65vice\x18\x05 \x01(\t\x12\r\n\x05\x63ores\x18\x06 \x01(\x05\x12 \n\x05usage\x18\x07 \x01(\x0b\x32\x11.qagplus.v1.Usage\"\x80\x01\n\x05Usage\x12\x0f\n\x07replica\x18\x01 \x01(\t\x12\x13\n\x0b\x61ge_seconds\x18\x02 \x01(\x01\x12\x10\n\x08requests\x18\x03 \x01(\x03\x12\x14\n\x0c\x62usy_seconds\x18\x04 \x01(\x01\x12\x13\n\x0b\x63pu_seconds\x18\x05 \x01(\x01\x12\x14\n\x0cmax_requests\x18\x06 \x01(\x05\x32H\n\x0bInfoService\x12\x39\n\x04Info\x12\x17.qagplus.v1.InfoRequest\x1a\x18.qagplus.v1.InfoResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,11 +36,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_INFOREQUEST']._serialized_start=37
   _globals['_INFOREQUEST']._serialized_end=50
   _globals['_INFORESPONSE']._serialized_start=53
-  _globals['_INFORESPONSE']._serialized_end=237
-  _globals['_INFORESPONSE_LIMITSENTRY']._serialized_start=192
-  _globals['_INFORESPONSE_LIMITSENTRY']._serialized_end=237
-  _globals['_MODEL']._serialized_start=239
-  _globals['_MODEL']._serialized_end=333
-  _globals['_INFOSERVICE']._serialized_start=335
-  _globals['_INFOSERVICE']._serialized_end=407
+  _globals['_INFORESPONSE']._serialized_end=271
+  _globals['_INFORESPONSE_LIMITSENTRY']._serialized_start=226
+  _globals['_INFORESPONSE_LIMITSENTRY']._serialized_end=271
+  _globals['_MODEL']._serialized_start=274
+  _globals['_MODEL']._serialized_end=417
+  _globals['_USAGE']._serialized_start=420
+  _globals['_USAGE']._serialized_end=548
+  _globals['_INFOSERVICE']._serialized_start=550
+  _globals['_INFOSERVICE']._serialized_end=622
 # @@protoc_insertion_point(module_scope)

@@ -65,6 +65,7 @@ class InfoResponse(_message.Message):
     VERSION_FIELD_NUMBER: _builtins.int
     MODELS_FIELD_NUMBER: _builtins.int
     LIMITS_FIELD_NUMBER: _builtins.int
+    USAGE_FIELD_NUMBER: _builtins.int
     service: _builtins.str
     """"gateway", "generator", "distractor" or "scorer"."""
     version: _builtins.str
@@ -77,6 +78,10 @@ class InfoResponse(_message.Message):
     def limits(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """The largest values that a request may have, by name."""
 
+    @_builtins.property
+    def usage(self) -> Global___Usage:
+        """The work of the replica that answered."""
+
     def __init__(
         self,
         *,
@@ -84,10 +89,11 @@ class InfoResponse(_message.Message):
         version: _builtins.str = ...,
         models: _abc.Iterable[Global___Model] | None = ...,
         limits: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        usage: Global___Usage | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "models", b"models", "service", b"service", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "models", b"models", "service", b"service", "usage", b"usage", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -104,6 +110,8 @@ class Model(_message.Message):
     ADAPTER_FIELD_NUMBER: _builtins.int
     PRECISION_FIELD_NUMBER: _builtins.int
     DEVICE_FIELD_NUMBER: _builtins.int
+    CORES_FIELD_NUMBER: _builtins.int
+    USAGE_FIELD_NUMBER: _builtins.int
     service: _builtins.str
     """The service that runs it."""
     backbone: _builtins.str
@@ -114,6 +122,12 @@ class Model(_message.Message):
     """"int8" or "float32"."""
     device: _builtins.str
     """"cpu" or "cuda"."""
+    cores: _builtins.int
+    """How many cores the replica that answered can give the model."""
+    @_builtins.property
+    def usage(self) -> Global___Usage:
+        """The work of that replica."""
+
     def __init__(
         self,
         *,
@@ -122,11 +136,55 @@ class Model(_message.Message):
         adapter: _builtins.str = ...,
         precision: _builtins.str = ...,
         device: _builtins.str = ...,
+        cores: _builtins.int = ...,
+        usage: Global___Usage | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["adapter", b"adapter", "backbone", b"backbone", "device", b"device", "precision", b"precision", "service", b"service"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["adapter", b"adapter", "backbone", b"backbone", "cores", b"cores", "device", b"device", "precision", b"precision", "service", b"service", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Model: _TypeAlias = Model  # noqa: Y015
+
+@_typing.final
+class Usage(_message.Message):
+    """What one replica has done for all its callers since it started. Loading and Info calls are not work."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REPLICA_FIELD_NUMBER: _builtins.int
+    AGE_SECONDS_FIELD_NUMBER: _builtins.int
+    REQUESTS_FIELD_NUMBER: _builtins.int
+    BUSY_SECONDS_FIELD_NUMBER: _builtins.int
+    CPU_SECONDS_FIELD_NUMBER: _builtins.int
+    MAX_REQUESTS_FIELD_NUMBER: _builtins.int
+    replica: _builtins.str
+    """Random, and new at each start."""
+    age_seconds: _builtins.float
+    """Seconds since the start."""
+    requests: _builtins.int
+    """Requests admitted."""
+    busy_seconds: _builtins.float
+    """Seconds during which at least one was running."""
+    cpu_seconds: _builtins.float
+    """The CPU time of all the replica's threads during those seconds."""
+    max_requests: _builtins.int
+    """How many requests it takes at once."""
+    def __init__(
+        self,
+        *,
+        replica: _builtins.str = ...,
+        age_seconds: _builtins.float = ...,
+        requests: _builtins.int = ...,
+        busy_seconds: _builtins.float = ...,
+        cpu_seconds: _builtins.float = ...,
+        max_requests: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["age_seconds", b"age_seconds", "busy_seconds", b"busy_seconds", "cpu_seconds", b"cpu_seconds", "max_requests", b"max_requests", "replica", b"replica", "requests", b"requests"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Usage: _TypeAlias = Usage  # noqa: Y015
