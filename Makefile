@@ -1,14 +1,19 @@
 PYTHON ?= python3
 FILE ?= examples/archaeology.txt
+LOAD ?= --sweep 4
 BIN := .venv/bin
 STUBS := shared/qagplus/v1
 PROTOC = PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m grpc_tools.protoc -I protos protos/qagplus/v1/*.proto
 stubs_into = $(PROTOC) --python_out=$(1) --grpc_python_out=$(1) --mypy_out=quiet:$(1) --mypy_grpc_out=quiet:$(1)
 
-.PHONY: run test lint protos
+.PHONY: run test lint protos loadtest
 
 run: .venv/installed
 	@$(BIN)/qagplus generate "$(FILE)"
+
+loadtest: .venv/installed-plots
+	@mkdir -p build
+	@$(BIN)/qagplus loadtest -o build/loadtest.json -o build/loadtest.html $(LOAD)
 
 test: .venv/installed-dev
 	$(BIN)/pytest
@@ -60,6 +65,10 @@ $(BIN)/python:
 	@echo "Installing QAG+ into .venv" >&2
 	@$(BIN)/pip install --quiet --editable . >&2
 	@touch $@
+
+.venv/installed-plots: pyproject.toml | $(BIN)/python
+	@$(BIN)/pip install --quiet --editable ".[plots]" >&2
+	@touch $@ .venv/installed
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable ".[dev]"
