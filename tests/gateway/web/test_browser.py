@@ -188,4 +188,4 @@ def see_a_shortfall(page):
     button(page, "Passage").click()
     page.locator("#text").fill("The island ferry leaves the northern harbour before sunrise every morning.")
     button(page, "Write the quiz").click()
-    expect(page.locator("#incomplete")).to_contain_text("of 10 items passed the checks")
+    expect(page.locator("#incomplete")).to_contain_text("of 10 items could be made")
