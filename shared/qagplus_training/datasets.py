@@ -1,17 +1,19 @@
-"""Reads training data: SQuAD JSON, and JSON Lines of exam items or of questions with free-text answers."""
+"""Reads training data: SQuAD and MRQA sets, exam items, multiple-choice items, and questions with free-text answers."""
 
-import gzip
 import hashlib
-import json
 import random
-from collections.abc import Iterable, Iterator
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from qagplus.errors import InvalidInputError
 from qagplus.sentences import Span
+from qagplus_training.records import as_text, expecting, read_records
 from qagplus_training.settings import TrainingSettings
+from qagplus_training.squad import Context, Question, contexts_in, holds_contexts, report_unanswered
+
+_FORMS = "SQuAD or MRQA data, an exam item or a multiple-choice item"
 
 
 @dataclass(frozen=True)
@@ -37,77 +39,95 @@ class Paragraph:
     text: str
     examples: list[Example] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
+    # Out of the repr, by which the runs that do not read it know their checkpoints.
+    choices: list[tuple[str, tuple[str, ...]]] = field(default_factory=list, repr=False)
+    """Multiple-choice items, which have no span: a question, and its options with the key first."""
 
 
 def paragraph_id(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-def training_paragraphs(settings: TrainingSettings) -> list[Paragraph]:
-    """Every paragraph that has examples, in seeded order, once an epoch."""
+def read_files(settings: TrainingSettings) -> list[tuple[Path, list[Paragraph]]]:
+    """Each file of the training data, with its paragraphs."""
     known = {
         paragraph_id(found.text): found.text for path in settings.paragraphs for found in read_paragraphs(path, {})
     }
-    paragraphs = [
-        found for path in settings.data for found in read_paragraphs(path, known) if found.examples or found.parts
-    ]
+    return [(path, read_paragraphs(path, known)) for path in settings.data]
+
+
+def training_paragraphs(settings: TrainingSettings) -> list[Paragraph]:
+    """Every paragraph that has examples, in seeded order, once an epoch."""
+    files = [(path, [each for each in found if each.examples or each.parts]) for path, found in read_files(settings)]
+    paragraphs = [each for _, found in files for each in found]
     if not paragraphs:
         raise InvalidInputError("The data holds no question whose answer stands in its paragraph")
+    for path in (path for path, found in files if not found):
+        print(f"Leaving out {path}: it holds no question whose answer stands in its paragraph", file=sys.stderr)
     shuffler = random.Random(settings.seed)
     return [found for _ in range(settings.epochs) for found in shuffler.sample(paragraphs, len(paragraphs))]
 
 
 def read_paragraphs(path: Path, known: dict[str, str]) -> list[Paragraph]:
     """`known` gives the text of paragraphs that the file names by hash."""
-    try:
-        if ".jsonl" in path.suffixes:
-            return _from_lines(read_json_lines(path), known)
-        return list(_from_squad(json.loads(_read(path))))
-    except (KeyError, TypeError, ValueError) as error:
-        raise InvalidInputError(f"{path} is neither SQuAD JSON nor exam items ({error!r})") from error
+    paragraphs: dict[str, Paragraph] = {}
+    questions: list[Question] = []
+
+    def paragraph(text: str) -> Paragraph:
+        return paragraphs.setdefault(text, Paragraph(text))
+
+    for place, record in read_records(path):
+        with expecting(place, _FORMS):
+            if holds_contexts(record):
+                for context in contexts_in(record):
+                    paragraph(context.text).examples += _examples(context)
+                    questions += context.questions
+            elif "options" in record and "task" not in record:
+                paragraph(as_text(record["passage"])).choices.append(_choice(record, place))
+            else:
+                _add_example(paragraph(_passage(record, known)), record)
+    report_unanswered(path, questions)
+    return list(paragraphs.values())
 
 
 def read_json_lines(path: Path) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in _read(path).splitlines() if line.strip()]
+    return [record for _, record in read_records(path)]
 
 
-def _read(path: Path) -> bytes:
-    return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+def _examples(context: Context) -> list[Example]:
+    return [Example(_as_sentence(each.text), each.answers[0]) for each in context.questions if each.answers]
 
 
-def _from_squad(document: dict[str, Any]) -> Iterator[Paragraph]:
-    for article in document["data"]:
-        for entry in article["paragraphs"]:
-            paragraph = Paragraph(entry["context"])
-            for pair in entry["qas"]:
-                for answer in pair["answers"][:1]:
-                    span = Span(0, len(answer["text"])).shifted(answer["answer_start"])
-                    if span.of(paragraph.text) == answer["text"]:
-                        paragraph.examples.append(Example(_as_sentence(pair["question"]), span))
-            yield paragraph
+def _choice(line: dict[str, Any], place: str) -> tuple[str, tuple[str, ...]]:
+    options, key = line["options"], line["answer"]
+    if not isinstance(options, list) or len(options) < 2:
+        raise InvalidInputError(f"{place} needs a list of two or more options")
+    # A text such as "2" could be an index or an option.
+    if isinstance(key, bool) or key not in range(len(options)):
+        raise InvalidInputError(f"{place} needs as its answer the key's index, a number from 0 to {len(options) - 1}")
+    texts = [as_text(str(each) if isinstance(each, int | float) else each) for each in options]
+    return as_text(line["question"]), (texts.pop(int(key)), *texts)
 
 
-def _from_lines(lines: Iterable[dict[str, Any]], known: dict[str, str]) -> list[Paragraph]:
-    paragraphs: dict[str, Paragraph] = {}
-    for line in lines:
-        if "passage" in line:
-            text = line["passage"] if "p" in line else " ".join(line["passage"].split())
-        elif line["p"] in known:
-            text = known[line["p"]]
-        else:
-            raise InvalidInputError(f"Paragraph {line['p']} of {line['source']} is missing: add it with --paragraphs")
-        paragraph = paragraphs.setdefault(text, Paragraph(text))
-        if "task" in line:
-            paragraph.parts.append(
-                Part(line["task"], line.get("sentence", ""), line["text"], tuple(line.get("options", ())))
-            )
-        answer = str(line.get("span") or line.get("answer", "")).rstrip(".")
-        if answer and (start := text.find(answer)) >= 0:
-            options = (line["key"], *line["wrong"]) if "wrong" in line else ()
-            paragraph.examples.append(
-                Example(_as_sentence(line["question"]), Span(start, start + len(answer)), options)
-            )
-    return list(paragraphs.values())
+def _passage(line: dict[str, Any], known: dict[str, str]) -> str:
+    if "passage" in line or "p" not in line:
+        text = as_text(line["passage"])
+        return text if "p" in line else " ".join(text.split())
+    if line["p"] not in known:
+        raise InvalidInputError(f"Paragraph {line['p']} of {line['source']} is missing: add it with --paragraphs")
+    return known[line["p"]]
+
+
+def _add_example(paragraph: Paragraph, line: dict[str, Any]) -> None:
+    if "task" in line:
+        paragraph.parts.append(
+            Part(line["task"], line.get("sentence", ""), line["text"], tuple(line.get("options", ())))
+        )
+    answer = str(line.get("span") or line.get("answer", "")).rstrip(".")
+    if answer and (start := paragraph.text.find(answer)) >= 0:
+        options = tuple(map(as_text, [line["key"]] + line["wrong"])) if "wrong" in line else ()
+        question = _as_sentence(as_text(line["question"]))
+        paragraph.examples.append(Example(question, Span(start, start + len(answer)), options))
 
 
 def _as_sentence(question: str) -> str:

@@ -19,11 +19,12 @@ def squad(*questions):
     return json.dumps({"data": [{"paragraphs": [{"context": PARAGRAPH, "qas": pairs}]}]}).encode()
 
 
-def test_squad_is_read_and_answers_at_a_wrong_offset_are_left_out(tmp_path):
+def test_squad_is_read_and_answers_at_a_wrong_offset_are_left_out(tmp_path, capsys):
     path = tmp_path / "squad.json.gz"
     path.write_bytes(gzip.compress(squad(("what do bees carry", 11), ("Misplaced?", 3))))
     ((example,),) = [paragraph.examples for paragraph in read_paragraphs(path, {})]
     assert (example.question, example.answer.of(PARAGRAPH)) == ("What do bees carry?", "nectar")
+    assert "leaving out 1 of 2 questions" in capsys.readouterr().err
 
 
 def test_exam_items_find_their_paragraph_by_hash(tmp_path):
@@ -48,7 +49,7 @@ def test_the_command_trains_on_squad_and_reports_every_term(tiny, tmp_path, caps
 def test_bad_data_gets_one_message(tmp_path, capsys):
     (tmp_path / "data.json").write_text("[1, 2]")
     assert main(["train", "generator", str(tmp_path / "data.json"), "-o", str(tmp_path)]) == 2
-    assert "neither SQuAD JSON nor exam items" in capsys.readouterr().err
+    assert "is not SQuAD or MRQA data" in capsys.readouterr().err
 
 
 def run_fit(folder, batches, stop_at=None):
