@@ -8,10 +8,11 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import fmean
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
-from safetensors.torch import load_file, save
+from safetensors.torch import load_file
+from safetensors.torch import save as serialize
 from torch import Tensor, nn
 from tqdm import tqdm
 
@@ -20,6 +21,7 @@ from qagplus.files import replacing
 from qagplus_training.settings import TrainingSettings
 
 Batch = TypeVar("Batch")
+CHECKPOINT = "checkpoint.pt"
 _CHECKPOINT_SECONDS = 120
 _WARM_UP_STEPS = 10
 _REPORT_STEPS = 25
@@ -31,24 +33,33 @@ def fit(
     losses: Callable[[Batch], dict[str, Tensor]],
     settings: TrainingSettings,
     learning_rate: Callable[[str], float],
+    *,
+    save: Callable[[], None] | None = None,
+    adam: dict[str, Any] | None = None,
+    identity: Sequence[object] = (),
 ) -> None:
     """Minimises the "loss" entry of `losses`, one step a batch; the other entries are only reported.
 
-    The rate falls to zero with the batches or the time budget, whichever runs out first.
+    The rate falls to zero with the batches or the time budget, whichever runs out first. `save` writes the result, by
+    default as an adapter. `identity` is whatever a resumed run must share beyond its backbone and batches.
     """
     trainable = {name: value for name, value in model.named_parameters() if value.requires_grad}
     peaks = [learning_rate(name) * settings.rate for name in trainable]
-    optimizer = torch.optim.AdamW([{"params": [value]} for value in trainable.values()], betas=(0.9, 0.98), fused=True)
-    checkpoint = settings.output / "checkpoint.pt"
-    fingerprint = hashlib.sha256(repr((settings.backbone, batches)).encode()).hexdigest()
+    groups = [{"params": [value]} for value in trainable.values()]
+    optimizer = torch.optim.AdamW(groups, fused=True, **adam or {"betas": (0.9, 0.98)})
+    checkpoint = settings.output / CHECKPOINT
+    fingerprint = hashlib.sha256(repr((settings.backbone, batches, *identity)).encode()).hexdigest()
     step, spent = 0, 0.0
     if checkpoint.exists():
         state = torch.load(checkpoint)
         if state["fingerprint"] != fingerprint:
-            raise InvalidInputError(f"{checkpoint} belongs to a run on other data: choose another output folder")
+            raise InvalidInputError(
+                f"{checkpoint} belongs to a run on other data or settings: choose another output folder"
+            )
         model.load_state_dict(state["weights"], strict=False)
         optimizer.load_state_dict(state["optimizer"])
         step, spent = state["step"], state["seconds"]
+        del state
         print(f"Resuming at step {step}", file=sys.stderr)
     elif settings.start_from:
         model.load_state_dict(load_file(settings.start_from), strict=False)
@@ -57,7 +68,10 @@ def fit(
         state = {"fingerprint": fingerprint, "weights": trainable, "optimizer": optimizer.state_dict()}
         with replacing(checkpoint) as scratch:
             torch.save({**state, "step": step, "seconds": spent}, scratch)
-        _save_adapter(trainable, settings.output / "adapter.safetensors", settings.backbone)
+        if save:
+            save()
+        else:
+            _save_adapter(trainable, settings.output / "adapter.safetensors", settings.backbone)
 
     settings.output.mkdir(parents=True, exist_ok=True)
     recent: dict[str, list[float]] = defaultdict(list)
@@ -91,4 +105,4 @@ def fit(
 def _save_adapter(weights: dict[str, Tensor], path: Path, backbone: str) -> None:
     tensors = {name: value.detach().half() for name, value in weights.items()}
     with replacing(path) as scratch:
-        scratch.write_bytes(save(tensors, {"format_version": "1", "backbone": backbone}))
+        scratch.write_bytes(serialize(tensors, {"format_version": "1", "backbone": backbone}))

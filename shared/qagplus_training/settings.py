@@ -19,3 +19,7 @@ class TrainingSettings:
     rate: float = 1.0
     """Multiplies every learning rate."""
     seed: int = 0
+    limit: int | None = None
+    """The most items that an answer model takes from each file."""
+    tokens: int | None = None
+    """How many tokens an answer model reads for each option."""

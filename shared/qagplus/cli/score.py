@@ -18,7 +18,10 @@ def add_to(commands: Any) -> None:
         "items", metavar="ITEMS.jsonl", help='lines of {"passage", "question", "options"}; - reads standard input'
     )
     parser.add_argument(
-        "--model", metavar="NAME", help="a Flan-T5 model's name or folder (default: google/flan-t5-large)"
+        "--model",
+        metavar="NAME",
+        help="the name or folder of a Flan-T5, BERT, RoBERTa, ALBERT, ELECTRA or DeBERTa-v3 model "
+        "(default: google/flan-t5-large)",
     )
     parser.add_argument("--without-passage", action="store_true", help="let the model guess, to find guessable items")
     add_connection_options(parser)

@@ -1,0 +1,1 @@
+"""Fine-tunes an encoder to answer multiple-choice items."""
