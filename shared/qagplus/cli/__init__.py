@@ -9,7 +9,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from qagplus.cli import cluster, evaluate, export, generate, score, serve, train
+from qagplus.cli import cluster, data, evaluate, export, generate, loadtest, score, serve, train
 from qagplus.errors import InvalidInputError, QagError
 
 
@@ -27,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         "--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help="show the version and exit"
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (generate, export, score, serve, train, evaluate, cluster):
+    for module in (generate, export, score, serve, data, train, evaluate, loadtest, cluster):
         module.add_to(commands)
     options = parser.parse_args(arguments)
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
