@@ -9,15 +9,19 @@ import re
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 from qagplus.sentences import Span, sentence_spans
 from qagplus.settings import ServerSettings
+from qagplus.v1 import distractor_pb2 as api
 from qagplus.words import contains
 from qagplus_serving.batching import Batcher
 from qagplus_serving.runtime.cache import ExportedModel
 from qagplus_serving.server import serve
 
 STEPS = 10
+VERDICTS = {api.TASK_TRUE_STATEMENT: "holds", api.TASK_FALSE_STATEMENT: "fails", api.TASK_NOT_GIVEN_STATEMENT: "wavers"}
+PLAIN_WORDS = ["good", "yellow", "jumpy", "fuzzy", "noisy"]
 WRONG = ["Xylophones", "Quasars", "Zeppelins", "Yodellers", "Jacarandas", "Kumquats", "Wombats"]
 
 
@@ -50,7 +54,7 @@ class ToyWriter:
     async def warm_up(self):
         pass
 
-    async def drafts(self, paragraph, questions, seed, best):
+    async def drafts(self, paragraph, questions, seed, best, mend):
         from qagplus_distractor.drafting import ReviewedDraft
 
         for step in range(STEPS):
@@ -62,11 +66,66 @@ class ToyWriter:
             for each, pool in zip(questions, pools, strict=True)
         ]
 
+    async def parts(self, paragraph, cues, seed):
+        """Statements name their own verdict. Word items pick long words."""
+        chooser = random.Random(seed)
+        long_words = sorted(set(re.findall(r"\b[a-z]{7,}\b", paragraph)))
+        chooser.shuffle(long_words)
+        parts = []
+        for cue in cues:
+            if cue.task in VERDICTS:
+                words = chooser.sample(found := re.findall(r"\b[a-z]{4,}\b", cue.sentence), min(len(found), 4))
+                parts.append(api.Part(text=f"The {' of '.join(words)} {VERDICTS[cue.task]}"))
+            elif cue.task == api.TASK_MAIN_IDEA:
+                words = [
+                    max(re.findall(r"\b[a-z]+\b", each.of(paragraph)), key=len, default="")
+                    for each in sentence_spans(paragraph)
+                ]
+                wrong = [f"About {word} {VERDICTS[api.TASK_FALSE_STATEMENT]}" for word in PLAIN_WORDS[1:]]
+                parts.append(api.Part(text=f"Holds {' '.join(words)}", options=wrong))
+            else:
+                options = PLAIN_WORDS[cue.task == api.TASK_WORD_GAP :]
+                parts.append(api.Part(text=long_words.pop(), options=options) if long_words else api.Part())
+        return parts
+
+    async def rate(self, start, endings):
+        """Always prefers the first."""
+        return [-20.0 * bool(index) for index in range(len(endings))]
+
+
+class ToySlot:
+    """In GPT-2's place. Its first proposal is the key with a word added, which BLEU rejects if the key is long."""
+
+    def __init__(self, graph, vocabulary, before, key, after):
+        self._key = key
+
+    async def read(self):
+        pass
+
+    async def proposals(self, random):
+        return [f"{self._key} too", *random.permutation(WRONG).tolist()]
+
+    async def fluency(self, texts):
+        return [0.0] * len(texts)
+
+
+def toy_paper_recipe():
+    """The real filters, over ToySlot and vectors to which all texts are alike."""
+    from qagplus_distractor.recipes import paper
+
+    paper.Slot = ToySlot
+    vectors = SimpleNamespace(similarity=lambda first, second: 0.95)
+    return paper.PaperRecipe(None, SimpleNamespace(encode=str.split), vectors)
+
 
 class ToyReader:
-    """Believes an option whose last word, less a final s, is in the passage."""
+    """Believes an option whose last word, less a final s, is in the passage, or is the toy writer's one synonym."""
+
+    async def verify(self, passage, statement):
+        return [float(contains(statement, word)) for word in VERDICTS.values()]
 
     async def judge(self, passage, question, options):
+        passage += f" {PLAIN_WORDS[0]}"
         return [0.99 if contains(passage, option.split()[-1].removesuffix("s")) else 0.01 for option in options]
 
     async def pick(self, passage, question, options):
@@ -84,6 +143,8 @@ def toy_service(name, settings):
         }[name]
         service.prepare = lambda: ExportedModel(Path(), f"toy-{name}", "", "int8")
         service.load = lambda exported, threads: setattr(service, attribute, toy())
+    if name == "distractor":
+        service.recipes._load = toy_paper_recipe
     return service
 
 

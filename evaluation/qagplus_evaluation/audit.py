@@ -16,6 +16,7 @@ _READER_LABELS = ("bad_stem", "bad_option", "guessable", "usable")
 _INSTRUCTIONS = """Reading items to audit
 
 For each item, first list every option that can be defended as right according to the passage: none, one or several.
+Where words are to be completed, list every whole word that can be defended in any of the gaps.
 Then give it the first label that applies:
 
 bad_stem    the question is ungrammatical, vague, built on a false premise, or gives the answer away
@@ -34,14 +35,18 @@ def write_sheet(items: list[KeyedItem], folder: Path, seed: int) -> None:
     blocks: list[str] = [_INSTRUCTIONS]
     key: dict[int, dict[str, str]] = {}
     for passage in shuffler.sample(list(by_passage), len(by_passage)):
-        blocks.append(f"===== Passage =====\n{passage}")
+        blocks.append(f"===== Passage =====\n{passage}" if passage else "===== Items with their own text =====")
         for item in by_passage[passage]:
-            order = shuffler.sample(range(len(item.options)), len(item.options))
-            key[len(key) + 1] = {"key": ascii_uppercase[order.index(item.key)], "group": item.group}
+            order = list(range(len(item.options)))
+            if not item.ordered:
+                shuffler.shuffle(order)
+            answer = " ".join(item.typed) or ascii_uppercase[order.index(item.key)]
+            key[len(key) + 1] = {"key": answer, "group": item.group, "type": item.type}
             options = (
                 f"{letter}. {item.options[index]}" for letter, index in zip(ascii_uppercase, order, strict=False)
             )
-            blocks.append("\n".join([f"Item {len(key)}. {item.question}", *options]))
+            lines = [f"Item {len(key)}. {item.question}", item.excerpt and f"Text: {item.excerpt}", *options]
+            blocks.append("\n".join(filter(None, lines)))
     (folder / "sheet.txt").write_text("\n\n".join(blocks) + "\n", encoding="utf-8")
     (folder / "key.json").write_text(json.dumps(key))
 
@@ -52,13 +57,15 @@ def run(options: argparse.Namespace) -> None:
         answers = {str(line["item"]): line for path in options.answers for line in read_json_lines(path)}
         if missing := [number for number in key if number not in answers]:
             raise InvalidInputError(f"{len(missing)} items have no answer, the first being item {missing[0]}")
-        labels = [(entry["group"], _label(answers[number], entry["key"])) for number, entry in key.items()]
+        labels = [(entry, _label(answers[number], entry["key"])) for number, entry in key.items()]
     except (KeyError, TypeError, ValueError) as error:
         raise InvalidInputError(
             f"Each answer needs an item, a defensible list and one of: {', '.join(_READER_LABELS)}"
         ) from error
-    groups = {"all ours": [label for group, label in labels if group != "control"]}
-    groups |= {name: [label for group, label in labels if group == name] for name in sorted(dict(labels))}
+    groups = {"all ours": [label for entry, label in labels if entry["group"] != "control"]}
+    for field in ("group", "type"):
+        for name in sorted({entry.get(field, "") for entry, _ in labels} - {""}):
+            groups[name] = [label for entry, label in labels if entry.get(field) == name]
     figures = {}
     for name, found in groups.items():
         figures[f"Usable, {name}"] = share([label == "usable" for label in found])
@@ -70,6 +77,7 @@ def run(options: argparse.Namespace) -> None:
 def _label(answer: dict, key: str) -> str:
     if answer["label"] not in _READER_LABELS:
         raise ValueError(answer["label"])
-    if key not in answer["defensible"]:
+    keys, defensible = set(key.lower().split()), {str(each).lower() for each in answer["defensible"]}
+    if not keys <= defensible:
         return "wrong_key"
-    return "two_keys" if len(set(answer["defensible"])) > 1 else answer["label"]
+    return "two_keys" if defensible - keys else answer["label"]

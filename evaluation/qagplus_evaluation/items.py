@@ -10,6 +10,8 @@ from tqdm import tqdm
 
 from qagplus.client import Client
 from qagplus.errors import InvalidInputError
+from qagplus.formats.items import student_passage
+from qagplus.formats.typed import openings
 from qagplus.v1.common_pb2 import Difficulty, Quiz
 from qagplus_evaluation.figures import credit
 from qagplus_training.datasets import read_json_lines
@@ -23,16 +25,31 @@ class KeyedItem:
     key: int
     group: str
     """Our item's difficulty, or "control" for another author's."""
+    type: str = ""
+    excerpt: str = ""
+    ordered: bool = False
+    typed: tuple[str, ...] = ()
+    """The whole words to be typed, for an item without options."""
+
+    @property
+    def text(self) -> str:
+        return self.excerpt or self.passage
 
 
 def quiz_items(quiz: Quiz) -> list[KeyedItem]:
+    """As a student sees them."""
+    passage = student_passage(quiz)
     return [
         KeyedItem(
-            quiz.passage,
+            "" if item.excerpt else passage,
             item.question,
             [option.text for option in item.options],
-            [option.correct for option in item.options].index(True),
+            next((index for index, option in enumerate(item.options) if option.correct), 0),
             Difficulty.Name(item.difficulty).removeprefix("DIFFICULTY_").lower(),
+            item.type,
+            item.excerpt,
+            item.ordered,
+            tuple(map(str.__add__, openings(item), item.typed_answers)),
         )
         for item in quiz.items
     ]
@@ -56,7 +73,7 @@ def answered(client: Client, items: Sequence[KeyedItem], with_passage: bool = Tr
     """For each item, whether the answer model picks its key."""
 
     def outcome(item: KeyedItem) -> float:
-        answer = client.score(item.passage if with_passage else "", item.question, item.options)
+        answer = client.score(item.text if with_passage else "", item.question, item.options)
         return credit(answer.probabilities, item.key)
 
     with ThreadPoolExecutor(4) as pool:

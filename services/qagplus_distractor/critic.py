@@ -12,6 +12,8 @@ import numpy as np
 from qagplus_serving.runtime.causal import Branch, Row, TextTree, rows_of
 from qagplus_serving.runtime.checkpoint import Adapter, Vocabulary
 
+NO_DOUBT = 20.0
+"""The bias, in log-odds, of a probe that has nothing to go on."""
 _REVIEW = -1
 """Keeps the critic's branches apart from the writer's, so that it does not read an option as its own work."""
 
@@ -21,6 +23,9 @@ class Probe(IntEnum):
     SOUND_KEY = 1
     SENSIBLE_OPTION = 2
     WRONG_OPTION = 3
+    TEMPTING_OPTION = 4
+    HIDDEN_KEY = 5
+    """That common sense does not pick the key. It reads the key's features less the wrong options' mean."""
 
 
 class Review:
@@ -63,7 +68,10 @@ class Critic:
     def __init__(self, path: Path) -> None:
         file = Adapter(path, holding="probe_weights")
         self.backbone, weights = file.backbone, file.weights()
-        self._weights, self._biases = weights["probe_weights"], weights["probe_biases"]
+        # A critic that was trained without the last probes has no doubts about what they ask.
+        lacking = len(Probe) - len(weights["probe_biases"])
+        self._weights = np.pad(weights["probe_weights"], ((0, lacking), (0, 0)))
+        self._biases = np.pad(weights["probe_biases"], (0, lacking), constant_values=NO_DOUBT)
 
     def probabilities(self, probe: Probe, features: np.ndarray) -> list[float]:
         return (0.5 + np.tanh(((features * self._weights[probe]).sum(-1) + self._biases[probe]) / 2) / 2).tolist()

@@ -9,19 +9,16 @@ from qagplus.words import presence, similarity
 from qagplus_distractor import flaws
 from qagplus_distractor.drafting import ReviewedDraft
 
-SOUND_KEY = 0.4
 SOUND_OPTION = 0.35
 _MISMATCH_WEIGHT = 0.3
 
 
 def filtered_pool(paragraph: str, question: str, draft: ReviewedDraft) -> OptionPool:
     pool, key = OptionPool(question_soundness=draft.question_soundness, key_soundness=draft.key_soundness), draft.key
-    if draft.skipped:
-        pool.rejected.add(text=question, reason=draft.skipped)
-        return pool
-    flaw = flaws.key_flaw(question, key) if key else "malformed"
-    if flaw or draft.key_soundness < SOUND_KEY:
-        pool.rejected.add(text=key, reason=flaw or "unsound_key")
+    if draft.question not in ("", question):
+        pool.mended_question = question = draft.question
+    if draft.skipped or not key:
+        pool.rejected.add(text=key or (question if draft.skipped else ""), reason=draft.skipped or "malformed")
         return pool
     pool.key = key
     # Soundest first, so that of two alike the better one stays.

@@ -1,5 +1,7 @@
 """The text that the writer reads and writes, in training and in service."""
 
+import re
+
 SEPARATOR = ";"
 WRONG_LABEL = "Wrong:"
 
@@ -19,3 +21,9 @@ def key_line(key: str) -> str:
 
 def wrong_line(wrong: list[str]) -> str:
     return SEPARATOR.join(f" {option}" for option in wrong) + "\n"
+
+
+def listed(text: str) -> list[str]:
+    """The entries of such a line that the writer finished."""
+    line, end, _ = text.partition("\n")
+    return re.split(f"[{SEPARATOR}\n]", line + end)[:-1]

@@ -1,5 +1,6 @@
 """The distractor service's gRPC face."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -12,6 +13,8 @@ from qagplus_distractor.critic import Critic
 from qagplus_distractor.drafting import Drafter
 from qagplus_distractor.flaws import stem_flaw
 from qagplus_distractor.pools import filtered_pool
+from qagplus_distractor.recipes.service import Recipes
+from qagplus_distractor.tasks import TASKS
 from qagplus_distractor.writer import Question, Writer
 from qagplus_serving.runtime.cache import ExportedModel, exported
 from qagplus_serving.runtime.checkpoint import Adapter
@@ -36,6 +39,10 @@ class DistractorService(ModelService, distractor_pb2_grpc.DistractorServiceServi
     at_once = 6
     """A request's key-value cache takes up to 300 MB."""
 
+    @cached_property
+    def recipes(self) -> Recipes:
+        return Recipes(self.settings)
+
     def register(self, server: grpc.aio.Server) -> list[str]:
         distractor_pb2_grpc.add_DistractorServiceServicer_to_server(self, server)
         return ["qagplus.v1.DistractorService"]
@@ -59,11 +66,14 @@ class DistractorService(ModelService, distractor_pb2_grpc.DistractorServiceServi
         check_text("paragraph", request.paragraph, limits.PARAGRAPH_CHARACTERS)
         check_size("questions", request.questions, 1, limits.QUESTIONS)
         check_size("best questions", request.best, 0, limits.QUESTIONS)
+        for asked in request.questions:
+            check_text("question", asked.question, limits.QUESTION_CHARACTERS)
+            check_text("answer", asked.answer, limits.QUESTION_CHARACTERS)
+        if request.recipe not in (common_pb2.RECIPE_UNSPECIFIED, common_pb2.RECIPE_VERIFIED):
+            return distractor_pb2.WriteOptionsResponse(pools=await self.recipes.pools(request, self.working))
         response, sound = distractor_pb2.WriteOptionsResponse(), []
         for index, asked in enumerate(request.questions):
             reworded = _REWORDED.get(request.difficulty, (index + request.seed) % 2 == 0)
-            check_text("question", asked.question, limits.QUESTION_CHARACTERS)
-            check_text("answer", asked.answer, limits.QUESTION_CHARACTERS)
             question = Question(" ".join(asked.question.split()), " ".join(asked.answer.split()), reworded)
             pool = response.pools.add()
             if flaw := stem_flaw(question.text):
@@ -73,10 +83,25 @@ class DistractorService(ModelService, distractor_pb2_grpc.DistractorServiceServi
         if sound:
             async with self.working:
                 questions = [question for question, _ in sound]
-                drafts = await self.drafter.drafts(request.paragraph, questions, request.seed, request.best)
+                drafts = await self.drafter.drafts(
+                    request.paragraph, questions, request.seed, request.best, request.mend
+                )
             for (question, pool), draft in zip(sound, drafts, strict=True):
                 pool.CopyFrom(filtered_pool(request.paragraph, question.text, draft))
         return response
+
+    async def WriteParts(
+        self, request: distractor_pb2.WritePartsRequest, context: Any
+    ) -> distractor_pb2.WritePartsResponse:
+        check_text("paragraph", request.paragraph, limits.PARAGRAPH_CHARACTERS)
+        check_size("cues", request.cues, 1, limits.QUESTIONS)
+        for cue in request.cues:
+            check_size("characters in a cue's sentence", cue.sentence, 0, limits.PARAGRAPH_CHARACTERS)
+            if cue.task not in TASKS:
+                raise InvalidInputError("Each cue needs a task")
+        async with self.working:
+            parts = await self.drafter.parts(request.paragraph, list(request.cues), request.seed)
+        return distractor_pb2.WritePartsResponse(parts=parts)
 
     async def RateTexts(
         self, request: distractor_pb2.RateTextsRequest, context: Any
@@ -86,5 +111,5 @@ class DistractorService(ModelService, distractor_pb2_grpc.DistractorServiceServi
         for ending in request.endings:
             check_text("ending", ending, limits.SCORED_OPTION_CHARACTERS)
         async with self.working:
-            scores = await self.drafter.writer.rate(request.start, list(request.endings))
+            scores = await self.drafter.rate(request.start, list(request.endings))
         return distractor_pb2.RateTextsResponse(log_probabilities=scores)

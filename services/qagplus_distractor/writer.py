@@ -1,27 +1,31 @@
 """The fine-tuned writer: a paragraph is read once, and all its questions' options are decoded together."""
 
-import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
 from qagplus_distractor import prompt
+from qagplus_distractor.decoding import Decoder
 from qagplus_distractor.forms import tidy
 from qagplus_serving.runtime.causal import TRUNK, Branch, Row, TextTree, rows_of
 from qagplus_serving.runtime.checkpoint import Vocabulary
 from qagplus_serving.runtime.session import Hardware, LanedGraph
 
+_GREEDY = 0.1
+_QUESTION_TOKENS = 40
+_SOUND_DRAFT = -6.0
+"""A question with this log-probability is left as it is."""
+_WEAK_OPENING, _WEAK_TOKEN = 0.02, 0.08
+"""A token is weak when it is this much less likely than the writer's own choice."""
 _KEY_TOKENS = 28
-_KEY_TEMPERATURE = 0.1
 _LIST_TOKENS = 64
 _LIST_LENGTH = 4
 _LIST_TEMPERATURES = (0.5, 0.8)
 """One list of wrong options for each. Two short lists take fewer steps than a long one, and repeat themselves less."""
-_LEAST_RELATIVE_PROBABILITY = 0.12
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,13 @@ class Question:
     text: str
     answer: str
     reworded: bool
+
+
+@dataclass(frozen=True)
+class Written:
+    text: str
+    log_probability: float
+    """Of a whole question, or of a key's average token."""
 
 
 class Writer:
@@ -61,56 +72,81 @@ class Writer:
 
 
 class Writing:
-    """Keys, and then wrong options, for the questions on one paragraph. Questions are named by number."""
+    """Questions, then keys, then wrong options, on one paragraph. Questions are named by number."""
 
-    def __init__(self, tree: TextTree, vocabulary: Vocabulary, seed: int) -> None:
-        self._tree, self._vocabulary, self._random = tree, vocabulary, np.random.default_rng(seed)
-        self._written: dict[Branch, list[int]] = {}
+    def __init__(self, decoder: Decoder, questions: list[Question]) -> None:
+        self._decoder, self._questions, self._encode = decoder, questions, decoder.vocabulary.encode
+        self._unread: dict[int, list[int]] = {}
+        for number, question in enumerate(questions):
+            before, text, _ = prompt.item_prompt(question.answer, question.text, question.reworded)
+            self._unread[number] = self._encode(before) + self._encode(text)
 
-    async def keys(self, questions: dict[int, Question]) -> dict[int, str]:
-        """A key that the writer did not finish is left out."""
+    async def read_questions(self, mend: bool) -> list[Written]:
+        """With `mend`, each goes on in the writer's own words from its first word that the writer finds unlikely."""
+        tree, rows, drafts = self._decoder.tree, [], []
+        for number, question in enumerate(self._questions):
+            tokens = self._unread[number]
+            drafts.append(self._encode(prompt.item_prompt("", question.text, False)[1]))
+            first = len(tokens) - len(drafts[-1]) - 1
+            rows += [
+                Row((number,), token, place >= first, after) for place, (token, after) in enumerate(pairwise(tokens))
+            ]
+        outputs, lines, start = await tree.extend(rows), {}, 0
+        for number, draft in enumerate(drafts):
+            part, start = slice(start, start + len(draft)), start + len(draft)
+            scores, best_scores = outputs["probed"][part, 0].tolist(), outputs["best_scores"][part, 0]
+            weak = _first_weak(scores, best_scores) if mend else None
+            if weak is not None:
+                tree.shorten((number,), len(draft) - 1 - weak)
+                draft = [*draft[:weak], int(outputs["best"][part][weak, 0])]
+                scores = [*scores[:weak], float(best_scores[weak])]
+            lines[number,] = self._decoder.line_of(draft, scores)
+        starts = {branch: (line.tokens[-1:], _GREEDY) for branch, line in lines.items() if "\n" not in line.text}
+        lines = await self._decoder.lines(starts, _QUESTION_TOKENS, begun=lines)
+        self._unread = {number: line.tokens[-1:] for (number,), line in lines.items()}
+        return [Written(line.text.partition("\n")[0].strip(), sum(line.scores)) for line in lines.values()]
+
+    async def keys(self, numbers: list[int]) -> dict[int, Written]:
+        """For these questions alone. A key that the writer did not finish is left out."""
+        self._keep(numbers)
         starts: dict[Branch, tuple[list[int], float]] = {}
-        for number, question in questions.items():
-            pieces = prompt.item_prompt(question.answer, question.text, question.reworded)
-            starts[number,] = [token for piece in pieces for token in self._vocabulary.encode(piece)], _KEY_TEMPERATURE
-        texts = await self._decode(starts, _KEY_TOKENS, lambda text: False)
-        return {number: key for (number,), text in texts.items() if (key := parse_key(text))}
+        for number in numbers:
+            label = prompt.item_prompt("", "", self._questions[number].reworded)[2]
+            starts[number,] = self._unread[number] + self._encode(label), _GREEDY
+        keys = {}
+        for (number,), line in (await self._decoder.lines(starts, _KEY_TOKENS)).items():
+            self._unread[number] = line.tokens[-1:]
+            if key := parse_key(line.text):
+                keys[number] = Written(key, fmean(line.scores))
+        return keys
 
     async def wrong_options(self, numbers: list[int]) -> dict[int, list[str]]:
         """For these questions alone. Nothing more can be written afterwards."""
-        self._tree.forget(branch for branch in self._written if branch[0] not in numbers)
-        label = self._vocabulary.encode(prompt.WRONG_LABEL)
-        # The token that ended a key has not been read yet.
+        self._keep(numbers)
         starts: dict[Branch, tuple[list[int], float]] = {
-            (number, index): ([self._written[number,][-1], *label], temperature)
+            (number, index): (self._unread[number] + self._encode(prompt.WRONG_LABEL), temperature)
             for number in numbers
             for index, temperature in enumerate(_LIST_TEMPERATURES)
         }
+        lists = await self._decoder.lines(
+            starts, _LIST_TOKENS, lambda text: text.count(prompt.SEPARATOR) >= _LIST_LENGTH
+        )
+        self._keep([])
         pools: dict[int, dict[str, None]] = {number: {} for number in numbers}
-        texts = await self._decode(starts, _LIST_TOKENS, lambda text: text.count(prompt.SEPARATOR) >= _LIST_LENGTH)
-        self._tree.forget(self._written)
-        for (number, _), text in texts.items():
-            pools[number] |= dict.fromkeys(parse_wrong(text))
+        for (number, _), line in lists.items():
+            pools[number] |= dict.fromkeys(parse_wrong(line.text))
         return {number: list(pool) for number, pool in pools.items()}
 
-    async def _decode(
-        self, starts: dict[Branch, tuple[list[int], float]], limit: int, is_enough: Callable[[str], bool]
-    ) -> dict[Branch, str]:
-        """Continues each branch from its tokens, at its temperature, to the end of the line at most."""
-        texts = dict.fromkeys(starts, "")
-        rows = [row for branch, (tokens, _) in starts.items() for row in rows_of(branch, tokens)]
-        while rows:
-            outputs = await self._tree.extend(rows)
-            branches, rows = [row.branch for row in rows if row.wanted], []
-            for branch, best, scores in zip(branches, outputs["best"], outputs["best_scores"], strict=True):
-                noisy = scores / starts[branch][1] + self._random.gumbel(size=len(scores))
-                likely = scores >= scores[0] + np.log(_LEAST_RELATIVE_PROBABILITY)
-                written = self._written.setdefault(branch, [])
-                written.append(int(best[np.where(likely, noisy, -np.inf).argmax()]))
-                text = texts[branch] = self._vocabulary.decode(written)
-                if "\n" not in text and len(written) < limit and not is_enough(text):
-                    rows += rows_of(branch, written[-1:])
-        return texts
+    def _keep(self, numbers: list[int]) -> None:
+        self._decoder.tree.forget((number,) for number in self._unread if number not in numbers)
+
+
+def _first_weak(scores: list[float], best_scores: np.ndarray) -> int | None:
+    """The opening words say what is asked, which the draft knows best, so they are the last to be changed."""
+    if sum(scores) >= _SOUND_DRAFT:
+        return None
+    least = np.log(np.where(np.arange(len(scores)) < 2, _WEAK_OPENING, _WEAK_TOKEN))
+    return next(iter(np.flatnonzero(scores - best_scores < least).tolist()), None)
 
 
 def _shared_length(texts: list[list[int]]) -> int:
@@ -123,6 +159,4 @@ def parse_key(text: str) -> str:
 
 
 def parse_wrong(text: str) -> list[str]:
-    """The options that the writer finished."""
-    line, end, _ = text.partition("\n")
-    return [tidy(option) for option in re.split(f"[{prompt.SEPARATOR}\n]", line + end)[:-1]]
+    return [tidy(option) for option in prompt.listed(text)]

@@ -4,8 +4,9 @@ import hashlib
 import random
 
 from qagplus.quantities import quantity
-from qagplus.sentences import sentence_spans
-from qagplus.v1.common_pb2 import Difficulty, Item, Option, Span
+from qagplus.sentences import Span, sentence_spans
+from qagplus.v1 import common_pb2
+from qagplus.v1.common_pb2 import Difficulty, Item, Option
 from qagplus.words import content
 from qagplus_gateway.candidates import Candidate
 
@@ -19,43 +20,56 @@ class Assembler:
         self._passage, self._difficulty = passage, difficulty
         self._random = random.Random(seed)
         self._key_counts = [0] * _OPTIONS
+        self._hidden: list[Span] = []
 
-    def item(self, candidate: Candidate, later: list[Candidate]) -> Item:
-        """`later` are the candidates known to follow: those with ordered options have no choice of position."""
-        texts = in_order([candidate.key, *candidate.wrong])
-        ordered = texts is not None
-        if texts is None:
-            counts = list(self._key_counts)
-            for other in later:
-                if fixed := in_order([other.key, *other.wrong]):
-                    counts[fixed.index(other.key)] += 1
-            texts = self._random.sample(candidate.wrong, len(candidate.wrong))
-            texts.insert(
-                self._random.choice([i for i, count in enumerate(counts) if count == min(counts)]), candidate.key
-            )
-        self._key_counts[texts.index(candidate.key)] += 1
+    def items(self, candidates: list[Candidate]) -> list[Item]:
+        """Ordered options leave no choice of position, so they are counted first."""
+        self._hidden += [piece for candidate in candidates for piece in candidate.hidden]
+        orders = [list(each.order) or (in_order([each.key, *each.wrong]) if each.key else []) for each in candidates]
+        for candidate, order in zip(candidates, orders, strict=True):
+            if order:
+                self._key_counts[order.index(candidate.key)] += 1
+        return [
+            self._item(candidate, self._shuffled(candidate) if order is None else order, ordered=bool(order))
+            for candidate, order in zip(candidates, orders, strict=True)
+        ]
+
+    def _shuffled(self, candidate: Candidate) -> list[str]:
+        texts, fewest = self._random.sample(candidate.wrong, len(candidate.wrong)), min(self._key_counts)
+        place = self._random.choice([index for index, count in enumerate(self._key_counts) if count == fewest])
+        self._key_counts[place] += 1
+        return [*texts[:place], candidate.key, *texts[place:]]
+
+    def _item(self, candidate: Candidate, texts: list[str], ordered: bool) -> Item:
+        identity = (candidate.excerpt + candidate.question, candidate.key, sorted(candidate.wrong))
         return Item(
-            id=hashlib.sha256(repr((candidate.question, candidate.key, sorted(candidate.wrong))).encode()).hexdigest()[
-                :16
-            ],
-            type="factual",
+            id=hashlib.sha256(repr(identity).encode()).hexdigest()[:16],
+            type=candidate.type,
             question=candidate.question,
             difficulty=self._difficulty,
-            evidence=Span(start=candidate.evidence.start, end=candidate.evidence.end),
+            evidence=common_pb2.Span(**candidate.evidence._asdict()),
             options=[
                 Option(text=text, correct=text == candidate.key, explanation=self._reason(text, candidate))
                 for text in texts
             ],
             ordered=ordered,
+            excerpt=candidate.excerpt,
+            hidden=[common_pb2.Span(**piece._asdict()) for piece in candidate.hidden],
+            typed_answers=candidate.typed_answers,
+            unchecked=candidate.unchecked,
+            bleu=candidate.bleu,
         )
 
     def _reason(self, option: str, candidate: Candidate) -> str:
+        if candidate.reasons:
+            return candidate.reasons[(candidate.key, *candidate.wrong).index(option)]
         if option == candidate.key:
             return f"The passage says: {candidate.evidence.of(self._passage)}"
         context = candidate.context.of(self._passage)
         own = content(option) - content(f"{candidate.question} {candidate.key}")
         source = max(sentence_spans(context), key=lambda sentence: len(own & content(sentence.of(context))))
-        if not own or 2 * len(own & content(source.of(context))) < len(own):
+        is_hidden = any(map(source.shifted(candidate.context.start).overlaps, self._hidden))
+        if is_hidden or not own or 2 * len(own & content(source.of(context))) < len(own):
             return "The passage does not give this as the answer."
         if source.shifted(candidate.context.start).overlaps(candidate.evidence):
             return f"This uses words from the right sentence, but is not what it says: {source.of(context)}"

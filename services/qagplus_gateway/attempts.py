@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from qagplus.exams import Exam
 from qagplus.sentences import Span
-from qagplus.v1.common_pb2 import Difficulty
+from qagplus.v1.common_pb2 import RECIPE_VERIFIED, Difficulty, Recipe
 from qagplus_gateway.backends import Backends
 from qagplus_gateway.candidates import Candidate
 from qagplus_gateway.planning import Window
@@ -19,6 +19,7 @@ class Job:
     passage: str
     difficulty: Difficulty.ValueType
     exam: Exam
+    recipe: Recipe.ValueType = RECIPE_VERIFIED
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """An item on its way into a quiz, and when two of them cannot stand together."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from qagplus.sentences import Span
-from qagplus.v1.common_pb2 import Item
+from qagplus.v1.common_pb2 import BleuTally, Item
 from qagplus.words import contains, content, presence, similarity
+
+_ABOUT_FACTS = ("factual", "negative", "true_false")
 
 
 @dataclass(frozen=True)
@@ -27,15 +29,59 @@ class Candidate:
     reasons: tuple[str, ...] = ()
     """For the key and then each wrong option. Without them, reasons are found from the words that options share."""
     typed_answers: tuple[str, ...] = ()
+    unchecked: bool = False
+    bleu: BleuTally | None = field(default=None, hash=False)
+    stated: tuple[Span, ...] = ()
+    """Sentences whose facts it tells or asks for."""
+    quoted: tuple[Span, ...] = ()
+    """What its stem may quote, apart from the evidence."""
 
     @classmethod
     def from_item(cls, item: Item) -> "Candidate":
         key = next((option.text for option in item.options if option.correct), "")
-        return cls(item.question, key, Span(item.evidence.start, item.evidence.end))
+        evidence, kind = Span(item.evidence.start, item.evidence.end), item.type or "factual"
+        # An item does not say where its excerpt stands, only that the evidence is in it.
+        margin = max(len(item.excerpt) - (evidence.end - evidence.start), 0)
+        return cls(
+            item.question,
+            key,
+            evidence,
+            context=Span(evidence.start - margin, evidence.end + margin),
+            type=kind,
+            excerpt=item.excerpt,
+            hidden=tuple(Span(piece.start, piece.end) for piece in item.hidden),
+            stated=(evidence,) if kind in _ABOUT_FACTS else (),
+        )
+
+    def shows(self, piece: Span) -> bool:
+        """Whether it shows that piece of the passage or rests on it."""
+        return any(
+            map(piece.overlaps, (self.context,) if self.excerpt else (self.evidence, *self.stated, *self.quoted))
+        )
 
 
 def clash(first: Candidate, second: Candidate) -> str | None:
     """Why the two cannot be in one quiz, if they cannot."""
+    if _exposes(first, second) or _exposes(second, first):
+        return "shows_hidden_text"
+    if first.type == second.type == "factual":
+        return _factual_clash(first, second)
+    same_stem = (first.question, first.excerpt) == (second.question, second.excerpt)
+    same_answer = bool(first.answer) and content(first.answer) == content(second.answer)
+    if first.type == second.type and (same_stem or same_answer or first.evidence.overlaps(second.evidence)):
+        return "repeat"
+    return "gives_away" if any(left.overlaps(right) for left in first.stated for right in second.stated) else None
+
+
+def _exposes(teller: Candidate, other: Candidate) -> bool:
+    """A gapped word, which is its item's `answer`, must not turn up in another's text either."""
+    if not other.hidden:
+        return False
+    told = " ".join((teller.question, teller.key, *teller.wrong, teller.excerpt))
+    return any(map(teller.shows, other.hidden)) or contains(told, other.answer)
+
+
+def _factual_clash(first: Candidate, second: Candidate) -> str | None:
     same_sentence = first.evidence.overlaps(second.evidence)
     same_answer = any(similarity(left, right) >= 0.6 for left in _answers(first) for right in _answers(second))
     if similarity(first.question, second.question) >= (0.4 if same_sentence or same_answer else 0.8):

@@ -1,6 +1,8 @@
 """Cuts a passage into windows that the models can read, and shares the items out over them."""
 
 import random
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
@@ -14,6 +16,7 @@ _LEAD_IN_CHARACTERS = 300
 _LONGEST_SENTENCE = 1_100
 """With a window's usual length, this stays within the model services' limit on a paragraph."""
 _LEAST_CONTENT_WORDS = 3
+_SECTION_ITEMS = 12
 
 
 @dataclass(frozen=True)
@@ -46,8 +49,56 @@ def windows(passage: str) -> list[Window]:
     return found
 
 
+def without(all_windows: list[Window], hidden: list[Span]) -> list[Window]:
+    """The windows, broken at each sentence that has a hidden piece."""
+    found = []
+    for window in all_windows:
+        for is_hidden, run in groupby(window.sentences, lambda sentence: any(map(sentence.overlaps, hidden))):
+            sentences = tuple(run)
+            start = window.span.start if sentences[0] == window.sentences[0] else sentences[0].start
+            span = Span(start, window.span.end if sentences[-1] == window.sentences[-1] else sentences[-1].end)
+            if any(map(span.overlaps, hidden)):
+                span = Span(sentences[0].start, sentences[-1].end)
+            if not is_hidden and not any(map(span.overlaps, hidden)):
+                found.append(Window(span, sentences))
+    return found
+
+
+def fitted(all_windows: list[Window], passage: str, least: int, most: int) -> list[Window]:
+    """Windows of `least` to `most` words, for use as excerpts. Longer ones are halved, and shorter ones dropped."""
+    found = []
+    for window in all_windows:
+        length, middle = len(window.span.of(passage).split()), len(window.sentences) // 2
+        if least <= length <= most:
+            found.append(window)
+        elif length > most and middle:
+            halves = window.sentences[:middle], window.sentences[middle:]
+            found += fitted([Window(Span(half[0].start, half[-1].end), half) for half in halves], passage, least, most)
+    return found
+
+
+def sections(all_windows: list[Window], count: int) -> list[tuple[list[Window], int]]:
+    """Stretches to fill one after another, each with the number of items that are due by its end."""
+    stretches = _stretches(all_windows, -(-count // _SECTION_ITEMS))
+    weights = [sum(window.weight for window in stretch) for stretch in stretches]
+    return list(zip(stretches, accumulate(share_out(count, weights, [count] * len(weights))), strict=True))
+
+
 def regions(all_windows: list[Window], count: int, seed: int) -> list[list[Window]]:
     """At most `count` stretches of about equal length, in order; each lists its windows in the order to try them."""
+    chooser = random.Random(seed)
+    return [
+        sorted(stretch, key=lambda window: -(chooser.random() ** (300 / window.weight)))
+        for stretch in _stretches(all_windows, count)
+    ]
+
+
+def quotas(count: int, weights: Mapping[str, int]) -> Counter[str]:
+    """`count` items shared out over types."""
+    return +Counter(dict(zip(weights, share_out(count, list(weights.values()), [count] * len(weights)), strict=True)))
+
+
+def _stretches(all_windows: list[Window], count: int) -> list[list[Window]]:
     if len(all_windows) <= count:
         return [[window] for window in all_windows]
     ends = list(accumulate(window.weight for window in all_windows))
@@ -56,19 +107,18 @@ def regions(all_windows: list[Window], count: int, seed: int) -> list[list[Windo
         if (end - window.weight // 2) * count // ends[-1] >= len(stretches):
             stretches.append([])
         stretches[-1].append(window)
-    chooser = random.Random(seed)
-    return [sorted(stretch, key=lambda window: -(chooser.random() ** (300 / window.weight))) for stretch in stretches]
+    return stretches
 
 
 def share_out(count: int, weights: list[int], most: list[int]) -> list[int]:
     """Quotas in rough proportion to weight, none above its `most`. A first item counts for more than a second."""
-    quotas = [0] * len(weights)
+    shares = [0] * len(weights)
     for _ in range(count):
-        open_places = [index for index, quota in enumerate(quotas) if quota < most[index]]
+        open_places = [index for index, quota in enumerate(shares) if quota < most[index]]
         if not open_places:
             break
-        quotas[max(open_places, key=lambda index: weights[index] / (quotas[index] + 0.3))] += 1
-    return quotas
+        shares[max(open_places, key=lambda index: weights[index] / (shares[index] + 0.3))] += 1
+    return shares
 
 
 def _paragraphs(passage: str) -> list[list[Span]]:

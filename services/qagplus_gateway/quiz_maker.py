@@ -1,38 +1,28 @@
-"""Makes one quiz: checks the request, runs the search's waves of attempts, and streams what it settles on."""
+"""Makes one quiz, a section at a time, and streams each section's items when they are settled."""
 
 import asyncio
+import random
+from collections import Counter
 from collections.abc import AsyncGenerator
+from contextlib import aclosing
 
-from qagplus import limits
 from qagplus.errors import InvalidInputError
-from qagplus.exams import NO_EXAM
 from qagplus.passage import clean_passage
-from qagplus.v1.common_pb2 import DIFFICULTY_MEDIUM, Difficulty
-from qagplus.v1.quiz_pb2 import GenerateQuizRequest, Progress, StreamQuizRequest, StreamQuizResponse
+from qagplus.v1.common_pb2 import DIFFICULTY_UNSPECIFIED, RECIPE_BASELINE
+from qagplus.v1.quiz_pb2 import Progress, StreamQuizResponse
 from qagplus_gateway import planning
 from qagplus_gateway.assembly import Assembler
 from qagplus_gateway.attempts import Job
 from qagplus_gateway.backends import Backends
 from qagplus_gateway.candidates import Candidate
-from qagplus_gateway.item_types import factual
-from qagplus_gateway.search import Search
+from qagplus_gateway.mixing import Section
+from qagplus_gateway.orders import QuizRequest, read_order
 from qagplus_serving import metrics
-from qagplus_serving.service import check_size
-
-QuizRequest = GenerateQuizRequest | StreamQuizRequest
-_DEFAULT_COUNT = 10
 
 
 async def quiz_events(backends: Backends, request: QuizRequest) -> AsyncGenerator[StreamQuizResponse, None]:
-    """The passage, then items and progress, then any shortfall. Bad input is refused before the first event."""
-    count = request.count if request.HasField("count") else _DEFAULT_COUNT
-    check_size("items", count, 1, limits.ITEMS)
-    check_size("items to avoid", request.avoid, 0, limits.AVOIDED_ITEMS)
-    avoided = [Candidate.from_item(item) for item in request.avoid]
-    for candidate in avoided:
-        check_size("characters in an item to avoid", candidate.question + candidate.key, 0, limits.PARAGRAPH_CHARACTERS)
-    if request.difficulty not in Difficulty.values():
-        raise InvalidInputError("The difficulty must be easy, medium or hard")
+    """The passage, then items and progress, then any notes. Bad input is refused before the first event."""
+    order = read_order(request)
     passage = await asyncio.to_thread(clean_passage, request.passage)
     windows = await asyncio.to_thread(planning.windows, passage)
     if not windows:
@@ -40,37 +30,45 @@ async def quiz_events(backends: Backends, request: QuizRequest) -> AsyncGenerato
     # Finds a service that is down now, rather than after the others' work.
     await backends.models()
     yield StreamQuizResponse(passage=passage)
-    difficulty = request.difficulty or DIFFICULTY_MEDIUM
-    search = Search(windows, count, request.seed, avoided)
-    job = Job(backends, passage, difficulty, NO_EXAM)
-    assembler = Assembler(passage, difficulty, request.seed)
-    while True:
-        wave, ready = await asyncio.to_thread(search.advance)
-        for index, candidate in enumerate(ready, 1):
-            metrics.ITEMS_ACCEPTED.inc()
-            yield StreamQuizResponse(item=assembler.item(candidate, later=ready[index:] + search.held))
-        if not wave:
-            break
-        tasks = [asyncio.create_task(factual.write(job, attempt)) for attempt in wave]
-        try:
-            for attempt, task in zip(wave, tasks, strict=True):
-                outcome = await task
-                search.record(attempt, outcome)
+    job = Job(backends, passage, order.difficulty, order.exam, order.recipe)
+    estimate = DIFFICULTY_UNSPECIFIED if order.recipe == RECIPE_BASELINE else order.difficulty
+    assembler, seeds = Assembler(passage, estimate, request.seed), random.Random(request.seed)
+    asked = planning.quotas(order.count, order.mix)
+    made: list[Candidate] = []
+    rejections: Counter[str] = Counter()
+    for stretch, due in planning.sections(windows, order.count):
+        section = Section(job, order.types, stretch, made, order.avoided, seeds.getrandbits(63))
+        owed = asked - Counter(item.type for item in made)
+        async with aclosing(section.fill(planning.quotas(due - len(made), owed))) as outcomes:
+            async for outcome in outcomes:
+                rejections.update(outcome.rejections)
                 for reason in outcome.rejections:
                     metrics.ITEMS_REJECTED.labels(reason).inc()
-                yield StreamQuizResponse(progress=Progress(accepted=search.found, rejected=search.rejections.total()))
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
-    if search.missing:
-        yield StreamQuizResponse(shortfall=_shortfall(search, count, sum(len(window.sentences) for window in windows)))
+                progress = Progress(accepted=len(made) + section.found, rejected=rejections.total())
+                yield StreamQuizResponse(progress=progress)
+        made += section.items
+        for item in assembler.items(section.items):
+            metrics.ITEMS_ACCEPTED.inc()
+            yield StreamQuizResponse(item=item)
+    if substitution := _substitution(asked, Counter(item.type for item in made)):
+        yield StreamQuizResponse(substitution=substitution)
+    if len(made) < order.count:
+        sentences = sum(len(window.sentences) for window in windows)
+        yield StreamQuizResponse(shortfall=_shortfall(len(made), order.count, rejections, sentences))
 
 
-def _shortfall(search: Search, count: int, sentences: int) -> str:
-    reasons = ", ".join(f"{reason.replace('_', ' ')}: {times}" for reason, times in search.rejections.most_common(4))
-    dropped = f"{search.rejections.total()} other candidates did not ({reasons})" if reasons else "no other was found"
+def _substitution(asked: Counter[str], made: Counter[str]) -> str:
+    if not made - asked:
+        return ""
+    lacking = ", ".join(f"{name} ({made[name]} of {asked[name]})" for name in asked - made)
+    added = ", ".join(f"{number} more {name}" for name, number in (made - asked).items())
+    return f"The text gave too few sound items of some types: {lacking}. In their place: {added}."
+
+
+def _shortfall(made: int, count: int, rejections: Counter[str], sentences: int) -> str:
+    reasons = ", ".join(f"{reason.replace('_', ' ')}: {times}" for reason, times in rejections.most_common(4))
+    dropped = f"{rejections.total()} other candidates were dropped ({reasons})" if reasons else "no other was found"
     return (
-        f"Only {count - search.missing} of {count} items passed the checks; {dropped}. "
+        f"Only {made} of {count} items could be made; {dropped}. "
         f"Sentences to ask about: {sentences}. A longer text, or another seed, may give more."
     )

@@ -1,4 +1,4 @@
-"""Decides where to try next and which candidates make the quiz, until the count is met or the effort is spent.
+"""Decides where to try next for one item type, and which of its candidates are best.
 
 Each decision depends only on earlier results, taken in passage order, and never on which call returned first.
 That is what makes a quiz repeatable under any load.
@@ -6,6 +6,7 @@ That is what makes a quiz repeatable under any load.
 
 import random
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -18,15 +19,19 @@ CONFIDENT = 0.22
 """Every candidate here has passed the checks. Below this merit, a better one is still worth a second try."""
 _WAVE = 8
 _USUAL_TRIES = 2
-_MOST_TRIES = 8
+_MOST_LOOKS = 24
+"""A look at a window that does not suit the type costs no model time, and is not a try."""
 _TRIES_REMEMBERED = 3
 _CROWDING = 0.8
 """What each item past a region's share, or on a sentence already asked about, is worth beside the one before."""
+_SAME_KEY = 0.5
+"""What each item with the key of an earlier one is worth, so that not every statement is true."""
 
 
 @dataclass(eq=False)
 class _Region:
     windows: list[planning.Window]
+    looks: int = 0
     tries: int = 0
     passed: list[Candidate] = field(default_factory=list)
 
@@ -36,14 +41,11 @@ class _Region:
 
 
 class Search:
-    def __init__(self, windows: list[planning.Window], count: int, seed: int, avoided: list[Candidate]) -> None:
-        self.missing = count
-        self.found = 0
+    def __init__(self, windows: list[planning.Window], count: int, seed: int, most_tries: int) -> None:
+        self.count = count
         self.held: list[Candidate] = []
-        """The best so far for the regions that are still open."""
-        self.rejections: Counter[str] = Counter()
-        self._count, self._settled = count, list(avoided)
-        self._random = random.Random(seed)
+        """The best so far."""
+        self._most_tries, self._random = most_tries, random.Random(seed)
         self._regions = [_Region(each) for each in planning.regions(windows, count, seed)]
         self._region_of = {window: region for region in self._regions for window in region.windows}
         self._tried: dict[planning.Window, list[Span]] = {}
@@ -51,75 +53,71 @@ class Search:
 
     def record(self, attempt: Attempt, outcome: Outcome) -> None:
         region = self._region_of[attempt.window]
-        region.tries += 1
+        region.looks += 1
+        region.tries += bool(outcome.passed or outcome.rejections)
         region.passed += outcome.passed
         # Tried answers block all that overlap them, and would soon cover the window: late tries start afresh.
-        earlier = attempt.tried if region.tries % _TRIES_REMEMBERED else ()
+        earlier = attempt.tried if region.looks % _TRIES_REMEMBERED else ()
         self._tried[attempt.window] = [*earlier, *outcome.tried]
-        self.rejections.update(outcome.rejections)
-        self.found = min(self.found + min(len(outcome.passed), attempt.wanted), self._count)
 
-    def advance(self) -> tuple[list[Attempt], list[Candidate]]:
-        """The next wave of attempts, empty when the search is over, and the items that are now final."""
-        shares = self._shares(self.missing, self._regions)
-        chosen = self._choose(shares)
-        wanted = self._wanted(shares, chosen)
-        if any(not region.tries for region in wanted):
-            # Spare items must not take the places of regions that have not had their turn.
-            chosen = {region: items[: shares[region]] for region, items in chosen.items()}
-        self.found = self._count - self.missing + sum(map(len, chosen.values()))
-        ready: list[Candidate] = []
-        while self._regions and (not wanted or self._can_settle_first(wanted, chosen)):
-            items = sorted(chosen.pop(self._regions.pop(0)), key=lambda candidate: candidate.evidence)
-            ready += items
-            self.missing -= len(items)
-        self._settled += ready
+    def advance(self, others: Sequence[Candidate]) -> list[Attempt]:
+        """Holds the best that can stand beside `others`, and returns the next attempts: none when it is done."""
+        shares = self._shares(self.count, self._regions)
+        chosen = self._choose(shares, others)
         self.held = [candidate for items in chosen.values() for candidate in items]
         # Once the count is met, a weak item's sentence is open to a better question.
-        taken = (*self._settled, *(each for each in self.held if each.merit >= CONFIDENT or self.found < self._count))
+        taken = (*others, *(each for each in self.held if each.merit >= CONFIDENT or len(self.held) < self.count))
         wave = []
-        for region, items_wanted in list(wanted.items())[:_WAVE]:
-            window = region.windows[region.tries % len(region.windows)]
-            tried = tuple(self._tried.get(window, ()))
-            wave.append(Attempt(window, items_wanted, self._random.getrandbits(63), tried, taken))
-        return wave, ready
+        for region, wanted in list(self._wanted(shares, chosen).items())[:_WAVE]:
+            window = region.windows[region.looks % len(region.windows)]
+            wave.append(
+                Attempt(window, wanted, self._random.getrandbits(63), tuple(self._tried.get(window, ())), taken)
+            )
+        return wave
+
+    def settle(self) -> list[Candidate]:
+        """Gives up the held items. Spare ones stay, in case `count` is raised again."""
+        settled, self.held, self.count = self.held, [], 0
+        for region in self._regions:
+            region.passed = [candidate for candidate in region.passed if candidate not in settled]
+        return settled
 
     def _shares(self, count: int, regions: list[_Region]) -> dict[_Region, int]:
         weights, most = [region.weight for region in regions], [2 * region.sentences for region in regions]
         return dict(zip(regions, planning.share_out(count, weights, most), strict=True))
 
-    def _choose(self, shares: dict[_Region, int]) -> dict[_Region, list[Candidate]]:
-        ranked = []
-        for region, share in shares.items():
-            asked: Counter[Span] = Counter()
-            for rank, candidate in enumerate(sorted(region.passed, key=lambda candidate: -candidate.merit), 1):
-                crowding = max(rank - share, 0) + asked[candidate.evidence]
-                ranked.append((candidate.merit * _CROWDING**crowding, region, candidate))
-                asked[candidate.evidence] += 1
+    def _choose(self, shares: dict[_Region, int], others: Sequence[Candidate]) -> dict[_Region, list[Candidate]]:
         chosen: dict[_Region, list[Candidate]] = {region: [] for region in shares}
-        taken = list(self._settled)
-        for _, region, candidate in sorted(ranked, key=lambda entry: -entry[0]):
-            if len(taken) - len(self._settled) < self.missing and not any(
-                self._clash(candidate, other) for other in taken
-            ):
-                chosen[region].append(candidate)
-                taken.append(candidate)
+        keys = Counter(other.key for other in others)
+
+        def worth(entry: tuple[_Region, Candidate]) -> float:
+            region, candidate = entry
+            crowding = max(len(chosen[region]) + 1 - shares[region], 0)
+            crowding += sum(other.evidence == candidate.evidence for other in chosen[region])
+            return candidate.merit * _CROWDING**crowding * _SAME_KEY ** keys[candidate.key]
+
+        left = [
+            (region, candidate)
+            for region in shares
+            for candidate in region.passed
+            if not any(self._clash(candidate, other) for other in others)
+        ]
+        while left and sum(map(len, chosen.values())) < self.count:
+            region, best = max(left, key=worth)
+            chosen[region].append(best)
+            keys[best.key] += 1
+            left = [entry for entry in left if entry[1] is not best and not self._clash(entry[1], best)]
         return chosen
 
     def _wanted(self, shares: dict[_Region, int], chosen: dict[_Region, list[Candidate]]) -> dict[_Region, int]:
         """How many more items to ask each region for. More than the usual tries are only for meeting the count."""
         confident = {region: sum(each.merit >= CONFIDENT for each in items) for region, items in chosen.items()}
-        tries = _USUAL_TRIES if sum(confident.values()) < self.missing else 1
-        wanted = {region: share - confident[region] for region, share in shares.items() if region.tries < tries}
-        short = self.missing - sum(map(len, chosen.values()))
+        looks = _USUAL_TRIES if sum(confident.values()) < self.count else 1
+        wanted = {region: share - confident[region] for region, share in shares.items() if region.looks < looks}
+        short = self.count - sum(map(len, chosen.values()))
         if short and not any(number > 0 for number in wanted.values()):
-            fewest = sorted((each for each in shares if each.tries < _MOST_TRIES), key=lambda region: region.tries)
+            open_regions = [each for each in shares if each.tries < self._most_tries and each.looks < _MOST_LOOKS]
+            fewest = min((region.looks for region in open_regions), default=0)
             # Wider than the need, since a small batch takes nearly as long as a larger one.
-            wanted = self._shares(2 * short + 1, [region for region in fewest if region.tries == fewest[0].tries])
+            wanted = self._shares(2 * short, [region for region in open_regions if region.looks == fewest])
         return {region: number for region, number in wanted.items() if number > 0}
-
-    def _can_settle_first(self, wanted: dict[_Region, int], chosen: dict[_Region, list[Candidate]]) -> bool:
-        """No item may come before one already delivered, so a region stays open while others might need its help."""
-        first, *rest = self._regions
-        room = sum(region.sentences for region in rest if region.tries < _USUAL_TRIES)
-        return first not in wanted and bool(chosen[first]) and room >= 1.5 * (self.missing - len(chosen[first])) + 6

@@ -65,3 +65,6 @@ class GatewayService(Service, quiz_pb2_grpc.QuizServiceServicer, scorer_pb2_grpc
 
     async def Judge(self, request: scorer_pb2.JudgeRequest, context: Any) -> scorer_pb2.JudgeResponse:
         return await self._backends.judge(request)
+
+    async def Verify(self, request: scorer_pb2.VerifyRequest, context: Any) -> scorer_pb2.VerifyResponse:
+        return await self._backends.verify(request)

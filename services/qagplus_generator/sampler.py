@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from anyascii import anyascii
 
+from qagplus.limits import REFINED_AGREEMENT
 from qagplus.sentences import Span, sentence_spans
 from qagplus.words import has_narrator, words
 from qagplus_generator import prompt
@@ -21,7 +22,6 @@ from qagplus_serving.runtime.t5 import T5, encoder_lane
 _QUESTION_TOKENS = 40
 _QUESTION_TEMPERATURE = 0.6
 _ANSWER_TEMPERATURE = 0.5
-_REFINE_UP_TO = 0.4
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Sampler:
         for (answer, question, score), read in zip(sound, await self._t5.write(prompts, _QUESTION_TOKENS), strict=True):
             reading = prompt.restore_spelling(self._t5.vocabulary.decode(read.tokens), paragraph)
             agreement = word_f1(reading, answer.of(paragraph))
-            better = _locate(reading, paragraph, answer) if agreement <= _REFINE_UP_TO else None
+            better = _locate(reading, paragraph, answer) if agreement <= REFINED_AGREEMENT else None
             pair = Pair(question, better or answer, agreement, better is not None, score)
             if not better or better not in (*answers, *avoid):
                 pairs[pair.span] = pair

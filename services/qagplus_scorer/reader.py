@@ -16,6 +16,7 @@ class Reader:
         self._t5 = T5(folder, hardware)
         first_token = [self._t5.vocabulary.encode(word)[0] for word in ("yes", "no", *string.ascii_uppercase[:PROBES])]
         self._yes_no, self._letters = first_token[:2], first_token[2:]
+        self._verdicts = [self._t5.vocabulary.encode(word)[0] for word in ("Yes", "No", "It")]
 
     async def pick(self, passage: str, question: str, options: list[str]) -> list[float]:
         listed = " ".join(
@@ -24,6 +25,14 @@ class Reader:
         prompt = f"{passage} Question: {question} Options: {listed} Answer with one letter:"
         scores = await self._t5.first_token_scores([anyascii(prompt)], self._letters[: len(options)])
         return _softmax(scores)[0].tolist()
+
+    async def verify(self, passage: str, statement: str) -> list[float]:
+        """Supported, contradicted, unstated. The prompt is in the form of those that Flan-T5 learnt inference from."""
+        prompt = (
+            f'{passage} Based on the paragraph above can we conclude that "{statement.rstrip(".")}."? '
+            "OPTIONS: - Yes - It's impossible to say - No"
+        )
+        return _softmax(await self._t5.first_token_scores([anyascii(prompt)], self._verdicts))[0].tolist()
 
     async def judge(self, passage: str, question: str, options: list[str]) -> list[float]:
         prompts = [

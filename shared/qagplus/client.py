@@ -3,7 +3,7 @@
 import time
 from collections.abc import AsyncGenerator, Generator, Iterable, Sequence
 from itertools import count as count_from
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import grpc
 
@@ -15,6 +15,7 @@ from qagplus.v1.common_pb2 import Item, Quiz
 from qagplus.v1.quiz_pb2 import StreamQuizResponse
 
 Difficulty = Literal["easy", "medium", "hard"]
+Recipe = Literal["verified", "paper", "baseline"]
 _RESUMES = 3
 
 
@@ -57,9 +58,14 @@ class Client(_BaseClient):
         difficulty: Difficulty = "medium",
         seed: int = 0,
         avoid: Iterable[Item] = (),
+        types: Sequence[str] = (),
+        exam: str = "",
+        recipe: Recipe = "verified",
     ) -> Quiz:
         """A whole quiz. If it has fewer than `count` items, its `shortfall` says why."""
-        request = quiz_request(quiz_pb2.GenerateQuizRequest, passage, count, difficulty, seed, avoid)
+        request = quiz_request(
+            quiz_pb2.GenerateQuizRequest, passage, count, difficulty, seed, avoid, types, exam, recipe
+        )
         with typed_errors(self._peer):
             return self._quiz.GenerateQuiz(request, **self._call).quiz
 
@@ -71,9 +77,12 @@ class Client(_BaseClient):
         difficulty: Difficulty = "medium",
         seed: int = 0,
         avoid: Iterable[Item] = (),
+        types: Sequence[str] = (),
+        exam: str = "",
+        recipe: Recipe = "verified",
     ) -> Generator[StreamQuizResponse, None, None]:
         """The same quiz as it is written. Closing the iterator stops the work."""
-        request = quiz_request(quiz_pb2.StreamQuizRequest, passage, count, difficulty, seed, avoid)
+        request = quiz_request(quiz_pb2.StreamQuizRequest, passage, count, difficulty, seed, avoid, types, exam, recipe)
         replay = _Replay(self._call)
         with typed_errors(self._peer):
             while True:
@@ -119,8 +128,13 @@ class AsyncClient(_BaseClient):
         difficulty: Difficulty = "medium",
         seed: int = 0,
         avoid: Iterable[Item] = (),
+        types: Sequence[str] = (),
+        exam: str = "",
+        recipe: Recipe = "verified",
     ) -> Quiz:
-        request = quiz_request(quiz_pb2.GenerateQuizRequest, passage, count, difficulty, seed, avoid)
+        request = quiz_request(
+            quiz_pb2.GenerateQuizRequest, passage, count, difficulty, seed, avoid, types, exam, recipe
+        )
         with typed_errors(self._peer):
             return (await self._quiz.GenerateQuiz(request, **self._call)).quiz
 
@@ -132,8 +146,11 @@ class AsyncClient(_BaseClient):
         difficulty: Difficulty = "medium",
         seed: int = 0,
         avoid: Iterable[Item] = (),
+        types: Sequence[str] = (),
+        exam: str = "",
+        recipe: Recipe = "verified",
     ) -> AsyncGenerator[StreamQuizResponse, None]:
-        request = quiz_request(quiz_pb2.StreamQuizRequest, passage, count, difficulty, seed, avoid)
+        request = quiz_request(quiz_pb2.StreamQuizRequest, passage, count, difficulty, seed, avoid, types, exam, recipe)
         replay = _Replay(self._call)
         with typed_errors(self._peer):
             while True:
@@ -167,11 +184,26 @@ class AsyncClient(_BaseClient):
         await self.close()
 
 
-def quiz_request(kind: type, passage: str, count: int, difficulty: str, seed: int, avoid: Iterable[Item]) -> Any:
+def quiz_request(
+    kind: type,
+    passage: str,
+    count: int,
+    difficulty: str,
+    seed: int,
+    avoid: Iterable[Item],
+    types: Sequence[str] = (),
+    exam: str = "",
+    recipe: str = "verified",
+) -> Any:
     """A request for a quiz. The gateway checks all that the message can hold."""
+    if isinstance(types, str):
+        raise InvalidInputError("The types must be a list of names, not one text")
+    if recipe not in get_args(Recipe):
+        raise InvalidInputError("The recipe must be verified, paper or baseline")
+    choices = {"types": types, "exam": exam, "recipe": f"RECIPE_{recipe.upper()}"}
     try:
         level = common_pb2.Difficulty.Value(f"DIFFICULTY_{difficulty.upper()}")
-        return kind(passage=passage, count=count, difficulty=level, seed=seed, avoid=avoid)
+        return kind(passage=passage, count=count, difficulty=level, seed=seed, avoid=avoid, **choices)
     except ValueError as error:
         raise InvalidInputError(
             "The passage must be valid Unicode, the difficulty easy, medium or hard, and the count and seed in range"
@@ -186,6 +218,8 @@ def add_event(quiz: Quiz, event: StreamQuizResponse) -> None:
         quiz.items.append(event.item)
     elif event.HasField("shortfall"):
         quiz.shortfall = event.shortfall
+    elif event.HasField("substitution"):
+        quiz.substitution = event.substitution
 
 
 def _score_request(passage: str, question: str, options: Sequence[str]) -> scorer_pb2.ScoreRequest:

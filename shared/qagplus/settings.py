@@ -37,7 +37,7 @@ class ServerSettings:
     generator_adapter: str | None = _setting(None, str, "an Info-HCVAE that you trained, in place of ours")
     writer_adapter: str | None = _setting(None, str, "an option writer that you trained, in place of ours")
     critic: str | None = _setting(None, str, "a critic that you trained, in place of ours")
-    scorer_model: str = _setting("google/flan-t5-large", str, "a Flan-T5 model's name or folder")
+    scorer_model: str = _setting("google/flan-t5-large", str, "an answer model's name or folder")
     paper_model: str = _setting("openai-community/gpt2", str, "a GPT-2 model's name or folder, for the paper recipe")
     vectors: str | None = _setting(None, str, "a word2vec file or gensim-data name, in place of that model's own")
     tls_cert: str | None = _setting(None, str, "PEM certificate chain that turns on TLS for the gateway")

@@ -26,7 +26,8 @@ def test_what_the_critic_doubts_is_rejected_and_the_soundest_set_comes_first():
     pool = filtered_pool(PARAGRAPH, QUESTION, ReviewedDraft(1.0, KEY, 1.0, doubted | dict.fromkeys(SOUND, 1.0)))
     assert [(each.text, each.reason) for each in pool.rejected] == [(next(iter(doubted)), "unsound_option")]
     assert [pool.wrong[index] for index in pool.sets[0].members] == SOUND
-    assert filtered_pool(PARAGRAPH, QUESTION, ReviewedDraft(1.0, KEY, 0.01)).rejected[0].reason == "unsound_key"
+    skipped = filtered_pool(PARAGRAPH, QUESTION, ReviewedDraft(1.0, KEY, 0.01, skipped="unsound_key"))
+    assert (skipped.key, skipped.rejected[0].text, skipped.rejected[0].reason) == ("", KEY, "unsound_key")
 
 
 @pytest.mark.parametrize(
@@ -88,8 +89,8 @@ def test_sets_that_give_the_key_away(key, wrong, reason):
 
 
 def test_a_key_that_stands_in_the_question_rejects_the_item():
-    pool = filtered_pool(PARAGRAPH, QUESTION, reviewed("Kerosene", SOUND))
-    assert (pool.key, list(pool.sets), pool.rejected[0].reason) == ("", [], "key_in_stem")
+    assert flaws.key_flaw(QUESTION, "Kerosene") == "key_in_stem"
+    assert flaws.key_flaw(QUESTION, KEY) is None
 
 
 def test_tidy():

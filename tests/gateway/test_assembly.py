@@ -19,7 +19,7 @@ def test_each_option_gets_a_reason_from_the_text():
     options = ("Oil cost more", "Whale oil tripled", "Lenses were cleaned daily", "A law banned hunting")
     reasons = {
         each.text: each.explanation
-        for each in Assembler(PASSAGE, DIFFICULTY_EASY, 0).item(candidate(*options), []).options
+        for each in Assembler(PASSAGE, DIFFICULTY_EASY, 0).items([candidate(*options)])[0].options
     }
     assert reasons[options[0]].endswith(FIRST.of(PASSAGE))
     assert reasons[options[1]].endswith(FIRST.of(PASSAGE))
@@ -31,7 +31,7 @@ def test_amounts_stay_in_order_and_other_items_restore_the_balance():
     amounts = candidate("Nine years", "120 years", "Twenty-five years", "12 years")
     plain = [candidate(f"Key {letter}", "Red", "Green", "Blue") for letter in "xyzuvw"]
     queue, assembler = [*plain, amounts, amounts], Assembler(PASSAGE, DIFFICULTY_EASY, 0)
-    items = [assembler.item(each, queue[index + 1 :]) for index, each in enumerate(queue)]
+    items = assembler.items(queue)
     assert [option.text for option in items[-1].options] == ["Nine years", "12 years", "Twenty-five years", "120 years"]
     assert [item.ordered for item in items] == [False] * 6 + [True] * 2
     assert set(Counter([option.correct for option in item.options].index(True) for item in items).values()) == {2}

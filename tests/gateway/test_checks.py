@@ -10,7 +10,7 @@ from qagplus.v1.distractor_pb2 import OptionPool
 from qagplus.v1.scorer_pb2 import JudgeResponse, ScoreResponse
 from qagplus_gateway.candidates import Candidate
 from qagplus_gateway.checks import checked
-from qagplus_gateway.item_types.factual import _invents_words, _misplaces_narrator
+from qagplus_gateway.screening import invents_words, misplaces_narrator
 
 PARAGRAPH = "“I know,” said Zoë. Keepers burned kerosene, cleaned lenses and sold whale oil."
 POOL = OptionPool(
@@ -72,7 +72,7 @@ def test_hard_items_get_the_options_that_echo_the_text():
     ],
 )
 def test_a_question_may_not_bring_in_what_the_paragraph_lacks(question, invented):
-    assert _invents_words(question, PARAGRAPH) == invented
+    assert invents_words(question, PARAGRAPH) == invented
 
 
 @pytest.mark.parametrize(
@@ -86,4 +86,4 @@ def test_a_question_may_not_bring_in_what_the_paragraph_lacks(question, invented
 )
 def test_the_narrator_is_only_the_one_who_says_i(question, sentence, misplaced):
     story = "I stayed with my uncle. He read almanacs at dinner. “I like bees,” he said."
-    assert _misplaces_narrator(question, story, sentence_spans(story)[sentence]) == misplaced
+    assert misplaces_narrator(question, story, sentence_spans(story)[sentence]) == misplaced

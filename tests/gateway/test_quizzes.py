@@ -22,7 +22,7 @@ def key_position(item):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_ten_sound_items_in_passage_order(client, name):
-    quiz = client.generate(example(name))
+    quiz = client.generate(example(name), types=["factual"])
     assert len({item.id for item in quiz.items}) == len({item.question for item in quiz.items}) == 10
     assert not quiz.HasField("shortfall")
     spans = [(item.evidence.start, item.evidence.end) for item in quiz.items]
@@ -55,8 +55,8 @@ def test_the_stream_is_the_same_quiz_and_delivers_before_the_end(client):
 
 
 def test_avoided_items_do_not_come_back(client):
-    first = client.generate(example("archaeology"))
-    second = client.generate(example("archaeology"), avoid=first.items)
+    first = client.generate(example("archaeology"), types=["factual"])
+    second = client.generate(example("archaeology"), avoid=first.items, types=["factual"])
     assert len(second.items) == 10
     assert not {item.question for item in first.items} & {item.question for item in second.items}
 
@@ -70,8 +70,8 @@ def test_a_short_text_says_why_it_fell_short(client):
 def test_items_with_a_second_key_are_dropped(client):
     # The toy scorer believes every option here, since the toy writer's wrong ones all stand in the text.
     text = "Xylophones, Quasars, Zeppelins, Yodellers, Jacarandas, Kumquats and Wombats were listed among other things."
-    quiz = client.generate(text.replace("s,", ",").replace("s and Wombats", " and Wombat"), 2)
-    assert not quiz.items
+    quiz = client.generate(text.replace("s,", ",").replace("s and Wombats", " and Wombat"), 9)
+    assert not any(item.type == "factual" for item in quiz.items)
     assert "second key" in quiz.shortfall
 
 
@@ -79,7 +79,7 @@ def test_a_wrong_option_that_could_be_right_is_replaced(client):
     text = " ".join(
         f"{sentence.of(example('archaeology'))[:-1]} (Quasar)." for sentence in sentence_spans(example("archaeology"))
     )
-    quiz = client.generate(text)
+    quiz = client.generate(text, types=["factual"])
     assert len(quiz.items) == 10
     assert not any("Quasar" in option.text for item in quiz.items for option in item.options)
 

@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from qagplus.errors import InvalidInputError
 from qagplus.files import replacing
-from qagplus_distractor.critic import Probe, Review
+from qagplus_distractor.critic import NO_DOUBT, Probe, Review
 from qagplus_distractor.writer import Writer
 from qagplus_serving.cpu import cpu_limit
 from qagplus_serving.runtime.cache import exported
@@ -24,6 +24,8 @@ from qagplus_training.settings import TrainingSettings
 
 _FOLDS = 6
 _RIDGE = 3.0
+_OPTIONAL = (Probe.TEMPTING_OPTION, Probe.HIDDEN_KEY)
+"""Left out when no option is labelled weak, or no item guessable."""
 Item = dict[str, Any]
 
 
@@ -35,17 +37,17 @@ def train(settings: TrainingSettings) -> None:
     except (KeyError, TypeError, ValueError) as error:
         raise InvalidInputError(f"The data is not labelled items ({error!r})") from error
     features = asyncio.run(_features(items, settings))
-    weights, biases = [], []
+    weights, biases = np.zeros((len(Probe), features[0].shape[1])), np.full(len(Probe), NO_DOUBT)
     for probe in Probe:
         examples = [
-            (rows[row], target, fold)
+            (rows[1] - rows[2:].mean(0) if probe == Probe.HIDDEN_KEY else rows[row], target, fold)
             for rows, labels, fold in zip(features, targets, folds, strict=True)
             for row, target in labels[probe].items()
         ]
-        weight, bias, separation = fit_probe(*map(np.array, zip(*examples, strict=True)))
+        if probe in _OPTIONAL and all(target for _, target, _ in examples):
+            continue
+        weights[probe], biases[probe], separation = fit_probe(*map(np.array, zip(*examples, strict=True)))
         print(f"{probe.name.lower()}: {len(examples)} labels, held-out AUC {separation:.2f}", file=sys.stderr)
-        weights.append(weight)
-        biases.append(bias)
     tensors = {"probe_weights": np.array(weights, np.float32), "probe_biases": np.array(biases, np.float32)}
     with replacing(settings.output / "critic.safetensors") as scratch:
         scratch.write_bytes(save(tensors, {"format_version": "1", "backbone": settings.backbone}))
@@ -54,11 +56,15 @@ def train(settings: TrainingSettings) -> None:
 def _targets(item: Item) -> dict[Probe, dict[int, bool]]:
     """By row of the item's features: the question, the key, then the wrong options."""
     wrong = dict(enumerate((label for _, label in zip(item["wrong"], item["wrong_labels"], strict=True)), 2))
+    key = {1: item["key_label"]} if item["key"] else {}
     return {
         Probe.CLEAR_QUESTION: {0: item["question_label"] == "good"},
-        Probe.SOUND_KEY: {1: item["key_label"] == "good"},
+        Probe.SOUND_KEY: {row: label == "good" for row, label in key.items()},
         Probe.SENSIBLE_OPTION: {row: label != "silly" for row, label in wrong.items()},
-        Probe.WRONG_OPTION: {1: item["key_label"] == "wrong"} | {row: label != "right" for row, label in wrong.items()},
+        Probe.WRONG_OPTION: {row: label == "wrong" for row, label in key.items()}
+        | {row: label != "right" for row, label in wrong.items()},
+        Probe.TEMPTING_OPTION: {row: label == "good" for row, label in wrong.items() if label in ("good", "weak")},
+        Probe.HIDDEN_KEY: {1: not item.get("guessable")} if wrong else {},
     }
 
 
@@ -98,10 +104,12 @@ async def _features(items: list[Item], settings: TrainingSettings) -> list[np.nd
             writer = Writer(model.folder, Hardware("cpu", cpu_limit()))
         group, review = list(grouped), Review(await writer.read(paragraph), writer.vocabulary)
         questions = await review.questions([item["question"] for item, _ in group])
-        options = await review.options({index: [item["key"], *item["wrong"]] for index, (item, _) in enumerate(group)})
-        for (_, path), question, rows in zip(group, questions, options.values(), strict=True):
+        options = await review.options(
+            {index: [item["key"], *item["wrong"]] for index, (item, _) in enumerate(group) if item["key"]}
+        )
+        for index, (_, path) in enumerate(group):
             with replacing(path) as scratch, scratch.open("wb") as file:
-                np.save(file, np.vstack([question, rows]))
+                np.save(file, np.vstack([questions[index], *options.get(index, [])]))
     return [np.load(path) for path in paths]
 
 

@@ -19,7 +19,7 @@ def excerpt_around(job: Job, attempt: Attempt, needed: Span) -> Span | None:
 
 def is_shown(attempt: Attempt, piece: Span) -> bool:
     """Whether an item already taken shows that piece or rests on it, so that it cannot be hidden."""
-    return any(piece.overlaps(item.context if item.excerpt else item.evidence) for item in attempt.taken)
+    return any(item.shows(piece) for item in attempt.taken)
 
 
 def filled(passage: str, excerpt: Span, gap: Span, filling: str = GAP) -> str:

@@ -28,8 +28,8 @@ _WORDS_BEFORE, _WORDS_AFTER = 10, 4
 _CLEAR_MARGIN = 7.5
 """In log-probability. A rival this far behind on the words before it needs no reading of the words after."""
 _LEAST_MARGIN = 5.0
-_BUDGET_WORDS = 520
-"""What the model may read for one item: about 600 tokens."""
+_BUDGET_WORDS = 440
+"""No new gap is checked once the model has read this much, which keeps an item to about 600 tokens."""
 _PLAIN_WORD = re.compile(r"""["“‘(]*([a-z]+)[.,;:!?"”)]*""")
 
 
@@ -62,7 +62,7 @@ async def write(job: Job, attempt: Attempt) -> Outcome:
     if not excerpts:
         return Outcome()
     chooser = random.Random(attempt.seed)
-    excerpt = max(excerpts, key=lambda each: _merit(job.passage, each, _pattern(each.words)) + chooser.random() / 10)
+    excerpt = max(excerpts, key=lambda each: _promise(job.passage, each) + chooser.random() / 10)
     gaps = await _checked_pattern(job, excerpt)
     return Outcome(tried=[excerpt.span]).add([_candidate(job.passage, excerpt, gaps) if gaps else "doubtful_words"])
 
@@ -150,6 +150,12 @@ class _Reader:
             scores += await self.job.backends.rate(" ".join(before), batch)
             self.words_read += len(before) + len("".join(batch).split())
         return [rival for rival, score in zip(others, scores[1:], strict=True) if scores[0] - score < margin]
+
+
+def _promise(passage: str, excerpt: _Excerpt) -> float:
+    """Before any rating. Fewer rivals cost less, and leave fewer words in doubt."""
+    gaps = _pattern(excerpt.words)
+    return _merit(passage, excerpt, gaps) - sum(len(gap.rivals) for gap in gaps) / 150
 
 
 def _merit(passage: str, excerpt: _Excerpt, gaps: list[_Word]) -> float:

@@ -36,6 +36,8 @@ def connected(options: argparse.Namespace, scorer_only: bool = False) -> Iterato
 
     with ExitStack() as stack:
         if options.server:
+            if vars(options).get("vectors"):
+                raise InvalidInputError("A running server has its own word vectors: give --vectors to `qagplus serve`")
             authority = options.tls_ca.read_bytes() if options.tls_ca else None
             if authority == b"":
                 raise InvalidInputError(f"{options.tls_ca} is empty")
@@ -46,6 +48,7 @@ def connected(options: argparse.Namespace, scorer_only: bool = False) -> Iterato
             settings = ServerSettings.load(device=options.device, scorer_model=options.model)
             client = Client(*stack.enter_context(child_servers(settings, ["scorer"])))
         else:
-            address = stack.enter_context(local_servers(ServerSettings.load(device=options.device)))
+            settings = ServerSettings.load(device=options.device, vectors=vars(options).get("vectors"))
+            address = stack.enter_context(local_servers(settings))
             client = Client(address, timeout=_TIMEOUT_SECONDS)
         yield stack.enter_context(client)

@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from qagplus.cli.connection import add_connection_options
+from qagplus.cli.generate import add_mix_options
 
 
 def add_to(commands: Any) -> None:
@@ -31,7 +32,8 @@ def add_to(commands: Any) -> None:
     parser.add_argument(
         "--controls", type=Path, metavar="ITEMS.jsonl", help="experts' items to mix into the sheet unmarked"
     )
-    parser.add_argument("--reader", metavar="NAME", help="another Flan-T5 model, to measure difficulty with")
+    parser.add_argument("--reader", metavar="NAME", help="another answer model, to measure difficulty with")
+    add_mix_options(parser)
     add_connection_options(parser)
 
     parser = measure("audit", "tally a reader's answers to an audit sheet")
@@ -43,7 +45,7 @@ def add_to(commands: Any) -> None:
         "items", type=Path, metavar="ITEMS.jsonl", help='lines of {"passage", "question", "options", "answer"}'
     )
     parser.add_argument("--limit", type=int, metavar="N", help="take a seeded sample of this size")
-    parser.add_argument("--model", metavar="NAME", help="a Flan-T5 model's name or folder")
+    parser.add_argument("--model", metavar="NAME", help="an answer model's name or folder")
     add_connection_options(parser)
 
     parser = measure("generator", "the Info-HCVAE's question BLEU, span variety and use of its question latent")

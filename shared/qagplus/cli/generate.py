@@ -11,6 +11,7 @@ from qagplus import formats, limits
 from qagplus.cli.connection import add_connection_options, connected
 from qagplus.cli.output import add_output_options, chosen_format, read_bytes, write_quiz
 from qagplus.errors import InvalidInputError, QagError, UnauthenticatedError, UnavailableError
+from qagplus.exams import EXAMS
 
 if TYPE_CHECKING:
     from qagplus.client import Client
@@ -26,9 +27,32 @@ def add_to(commands: Any) -> None:
     parser.add_argument("--difficulty", choices=["easy", "medium", "hard"], default="medium")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="another seed gives another quiz (default: 0)")
     parser.add_argument("--avoid", action="append", default=[], metavar="QUIZ.json", help="repeat no item of this quiz")
+    add_mix_options(parser)
     add_output_options(parser)
     add_connection_options(parser)
     parser.set_defaults(run=run)
+
+
+def add_mix_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--exam", choices=EXAMS, default="", help="follow this exam's mix of types and its wording")
+    parser.add_argument(
+        "--types",
+        type=lambda text: [name.strip() for name in text.split(",")],
+        default=[],
+        metavar="A,B",
+        help=f"item types to mix: {', '.join(sorted({name for exam in EXAMS.values() for name in exam.mix}))}",
+    )
+    parser.add_argument(
+        "--recipe",
+        choices=["verified", "paper", "baseline"],
+        default="verified",
+        help="how wrong options are made; only the default is checked",
+    )
+    parser.add_argument("--vectors", metavar="NAME", help="for the paper recipe: a word2vec file or gensim-data name")
+
+
+def mix_of(options: argparse.Namespace) -> dict[str, Any]:
+    return {"types": options.types, "exam": options.exam, "recipe": options.recipe}
 
 
 def run(options: argparse.Namespace) -> int:
@@ -110,7 +134,9 @@ def _stream(client: "Client", passage: str, options: argparse.Namespace, avoid: 
     from qagplus.v1.common_pb2 import Quiz
 
     quiz, cut_short = Quiz(), False
-    events = client.stream(passage, options.count, difficulty=options.difficulty, seed=options.seed, avoid=avoid)
+    events = client.stream(
+        passage, options.count, difficulty=options.difficulty, seed=options.seed, avoid=avoid, **mix_of(options)
+    )
     layout = "Writing items {bar} {n}/{total} [{elapsed}]"
     with closing(events), tqdm(total=options.count, bar_format=layout, leave=False, disable=None) as bar:
         try:
@@ -129,8 +155,8 @@ def _stream(client: "Client", passage: str, options: argparse.Namespace, avoid: 
         raise QagError(quiz.shortfall)
     if live:
         print(key_text(quiz), flush=True)
-    if quiz.shortfall:
-        print(quiz.shortfall, file=sys.stderr)
+    for note in filter(None, (quiz.substitution, quiz.shortfall)):
+        print(note, file=sys.stderr)
     if cut_short:
         raise _CutShortError(quiz)
     return quiz

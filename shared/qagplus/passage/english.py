@@ -1,8 +1,9 @@
 """Tells English words and texts from others."""
 
 import re
-from collections.abc import Container
+from collections.abc import Mapping
 from functools import cache
+from math import log10
 
 WORD = re.compile(r"[^\W\d_]+")
 
@@ -23,11 +24,16 @@ _FEWEST_TO_LOOK_UP = 10
 
 
 @cache
-def dictionary() -> Container[str]:
-    """American English words in lower case. Most passages never need it, so it loads on first use."""
+def dictionary() -> Mapping[str, int]:
+    """American English words in lower case, with counts. It loads on first use."""
     from spellchecker import SpellChecker
 
     return SpellChecker(language="en").word_frequency.dictionary
+
+
+def rarity(word: str) -> float:
+    """How many powers of ten rarer than "the" it is: 1.9 for "house", 4.3 for "abundant"."""
+    return log10(dictionary()["the"] / dictionary().get(word, 1))
 
 
 def is_english(text: str) -> bool:

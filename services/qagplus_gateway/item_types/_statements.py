@@ -1,0 +1,71 @@
+"""Statements that the writer makes about a window, kept when the scorer reads them the same way."""
+
+import random
+import re
+from dataclasses import dataclass
+from math import exp
+
+from qagplus import limits
+from qagplus.sentences import Span
+from qagplus.v1.distractor_pb2 import TASK_FALSE_STATEMENT, TASK_NOT_GIVEN_STATEMENT, TASK_TRUE_STATEMENT, Cue, Task
+from qagplus.v1.scorer_pb2 import VerifyRequest
+from qagplus.words import contains, content
+from qagplus_gateway.attempts import Attempt, Job
+from qagplus_gateway.screening import wording_flaw
+
+TRUE, FALSE, NOT_GIVEN = TASK_TRUE_STATEMENT, TASK_FALSE_STATEMENT, TASK_NOT_GIVEN_STATEMENT
+_VERDICT = {TRUE: "supported", FALSE: "contradicted", NOT_GIVEN: "unstated"}
+_SURE = 0.93
+_LEAST_CONTENT_WORDS = 6
+_LOOSE_OPENING = re.compile(r"(He|She|It|They|His|Her|Its|Their|This|These|That|Those|Such|I|We|You|My|Our|Your)\b")
+
+
+@dataclass(frozen=True)
+class Statement:
+    kind: Task.ValueType
+    sentence: Span
+    text: str
+    merit: float
+
+
+def free_sentences(job: Job, attempt: Attempt) -> list[Span]:
+    """Those that say enough and that no item has used, in seeded order, with the untried ones first."""
+    stated = [span for item in attempt.taken for span in item.stated]
+    free = [
+        sentence
+        for sentence in attempt.window.sentences
+        if len(content(sentence.of(job.passage))) >= _LEAST_CONTENT_WORDS and not any(map(sentence.overlaps, stated))
+    ]
+    random.Random(attempt.seed).shuffle(free)
+    return sorted(free, key=lambda sentence: sentence in attempt.tried)
+
+
+async def statements(job: Job, attempt: Attempt, wanted: list[tuple[Task.ValueType, Span]]) -> list[Statement | str]:
+    """One for each kind and sentence, or the reason why there is none."""
+    paragraph = attempt.window.span.of(job.passage)
+    cues = [Cue(task=kind, sentence=sentence.of(job.passage)) for kind, sentence in wanted[: limits.QUESTIONS]]
+    results: list[Statement | str] = []
+    for (kind, sentence), part in zip(wanted, await job.backends.parts(paragraph, cues, attempt.seed), strict=False):
+        flaw = _flaw(part.text, paragraph, sentence.shifted(-attempt.window.span.start))
+        results.append(flaw or Statement(kind, sentence, part.text, exp(min(part.log_probability + 0.35, 0))))
+    return await confirmed(job, paragraph, results)
+
+
+async def confirmed(job: Job, text: str, results: list[Statement | str], sure: float = _SURE) -> list[Statement | str]:
+    written = [each for each in results if isinstance(each, Statement)]
+    if not written:
+        return results
+    response = await job.backends.verify(VerifyRequest(passage=text, statements=[each.text for each in written]))
+    agreed = {
+        each: getattr(verdict, _VERDICT[each.kind]) >= sure
+        for each, verdict in zip(written, response.verdicts, strict=True)
+    }
+    return [each if isinstance(each, str) or agreed[each] else "key_not_confirmed" for each in results]
+
+
+def _flaw(text: str, paragraph: str, sentence: Span) -> str | None:
+    if not 4 <= len(text.split()) <= 22:
+        return "malformed"
+    if _LOOSE_OPENING.match(text):
+        return "unfocused_stem"
+    return "copied" if contains(paragraph, text) else wording_flaw(text, paragraph, sentence)

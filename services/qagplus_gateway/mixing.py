@@ -1,0 +1,93 @@
+"""Fills one section of a quiz with its mix of item types, and makes up for those that the text cannot support."""
+
+import asyncio
+import random
+from collections.abc import AsyncGenerator, Mapping, Sequence
+
+from qagplus.sentences import Span
+from qagplus_gateway import planning
+from qagplus_gateway.attempts import Attempt, Job, Outcome
+from qagplus_gateway.candidates import Candidate
+from qagplus_gateway.item_types import ItemType
+from qagplus_gateway.search import Search
+
+_MOST_TRIES = 3
+_MOST_FACTUAL_TRIES = 8
+"""Factual items are what most often fills a quiz up, and every try at one samples new answers."""
+
+
+class Section:
+    def __init__(
+        self,
+        job: Job,
+        types: Mapping[str, ItemType],
+        windows: list[planning.Window],
+        made: Sequence[Candidate],
+        avoided: Sequence[Candidate],
+        seed: int,
+    ) -> None:
+        """`types` are all that may be used, in the order in which they make up for others."""
+        self.items: list[Candidate] = []
+        self._job, self._types, self._windows = job, types, windows
+        self._taken = [*avoided, *made]
+        # A type may reach back into the paragraph where the section starts, but items go out in passage order.
+        self._after = made[-1].evidence if made else Span(0, 0)
+        self._random = random.Random(seed)
+        self._searches: dict[str, Search] = {}
+        self._spent: set[str] = set()
+
+    @property
+    def found(self) -> int:
+        return len(self.items) + sum(len(search.held) for search in self._searches.values())
+
+    async def fill(self, quotas: Mapping[str, int]) -> AsyncGenerator[Outcome, None]:
+        """Yields each outcome. Types that hide text go first and one by one, since each narrows what is left."""
+        hiding = [name for name in quotas if self._types[name].HIDES_TEXT]
+        # The rarer a type, the fewer the places that suit it, so it chooses first.
+        rounds = [{name: quotas[name]} for name in sorted(hiding, key=quotas.__getitem__)]
+        rounds.append({name: quotas[name] for name in sorted(quotas, key=quotas.__getitem__) if name not in hiding})
+        while rounds:
+            async for outcome in self._run(rounds.pop(0)):
+                yield outcome
+            short = sum(quotas.values()) - len(self.items)
+            if short and not rounds:
+                rounds = [{name: short} for name in self._types if name not in self._spent][:1]
+        self.items.sort(key=lambda item: item.evidence)
+
+    async def _run(self, quotas: Mapping[str, int]) -> AsyncGenerator[Outcome, None]:
+        """The types share waves, so that their model calls share batches. An earlier one wins a clash."""
+        searches = {name: self._search(name, count) for name, count in quotas.items()}
+        while wave := await asyncio.to_thread(self._next_wave, searches):
+            tasks = [asyncio.create_task(self._types[name].write(self._job, attempt)) for name, attempt in wave]
+            try:
+                for (name, attempt), task in zip(wave, tasks, strict=True):
+                    outcome = await task
+                    outcome.passed = [each for each in outcome.passed if each.evidence >= self._after]
+                    searches[name].record(attempt, outcome)
+                    yield outcome
+            finally:
+                for task in tasks:
+                    task.cancel()
+                await asyncio.gather(*tasks, return_exceptions=True)
+        for name, search in searches.items():
+            if len(search.held) < search.count:
+                self._spent.add(name)
+            self.items += search.settle()
+
+    def _next_wave(self, searches: Mapping[str, Search]) -> list[tuple[str, Attempt]]:
+        others, wave = [*self._taken, *self.items], []
+        for name, search in searches.items():
+            wave += [(name, attempt) for attempt in search.advance(others)]
+            others += search.held
+        return wave
+
+    def _search(self, name: str, count: int) -> Search:
+        if name not in self._searches:
+            hidden: list[Span] = [piece for item in (*self._taken, *self.items) for piece in item.hidden]
+            windows = planning.without(self._windows, hidden)
+            if self._job.exam.excerpts_only and not self._types[name].HIDES_TEXT:
+                windows = planning.fitted(windows, self._job.passage, *self._job.exam.excerpt_words)
+            tries = _MOST_FACTUAL_TRIES if name == "factual" else _MOST_TRIES
+            self._searches[name] = Search(windows, count, self._random.getrandbits(63), tries)
+        self._searches[name].count = count
+        return self._searches[name]
