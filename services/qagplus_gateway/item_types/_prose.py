@@ -27,6 +27,7 @@ _PRONOUN = re.compile(
 _CARRIES_ON = re.compile(
     r"(?:And|Or|So|Also|Then|Thereafter|Later|Moreover|Furthermore|In addition|In fact|Indeed|Finally|Meanwhile"
     r"|Similarly|Likewise|Another|Others?|Second|Third)\b"
+    r"|.*?(?:, (?:he|she|they) \w+,|\b(?:nonetheless|nevertheless|likewise)\b)"
 )
 _OPENING_WORDS = 7
 

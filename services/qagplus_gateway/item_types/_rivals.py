@@ -2,9 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from functools import cache
-from typing import cast
 
 from qagplus.passage.english import dictionary
 
@@ -27,7 +26,7 @@ def kept_letters(word: str) -> int:
 
 def rivals(word: str, nearby: Collection[str]) -> list[str] | None:
     """Words of its start and length that a student might know, likeliest first; None if it cannot be cut fairly."""
-    counts = _counts()
+    counts = dictionary()
     if len(word) < 2 or counts.get(word, 0) < _RAREST_WORD or _ALWAYS_DOUBTFUL.fullmatch(word):
         return None
     ending = _ENDING.findall(word)
@@ -40,8 +39,8 @@ def rivals(word: str, nearby: Collection[str]) -> list[str] | None:
     return sorted(known, key=lambda rival: (-weight(rival), rival))
 
 
-def _counts() -> Mapping[str, int]:
-    return cast(Mapping[str, int], dictionary())
+def dictionary() -> Mapping[str, int]:
+    return dictionary()
 
 
 def _gap(word: str) -> tuple[str, int]:
@@ -51,7 +50,7 @@ def _gap(word: str) -> tuple[str, int]:
 @cache
 def _by_gap() -> dict[tuple[str, int], list[str]]:
     groups = defaultdict(list)
-    for word, count in _counts().items():
+    for word, count in dictionary().items():
         if count >= _RAREST_RIVAL and word.isalpha():
             groups[_gap(word)].append(word)
     return dict(groups)

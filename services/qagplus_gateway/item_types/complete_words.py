@@ -16,7 +16,7 @@ from qagplus_gateway.item_types._prose import can_open, closes_its_quotes, runs,
 from qagplus_gateway.item_types._rivals import kept_letters, rivals
 
 HIDES_TEXT = True
-_STEM = "Fill in the missing letters in the paragraph."
+_STEM = "Fill in the missing letters in the {}."
 _GAPS = 10
 _LEAST_WORDS, _MOST_WORDS = 65, 105
 _MOST_CHARACTERS = 1_000
@@ -27,7 +27,7 @@ _MOST_RIVALS = 2 * limits.SCORED_OPTIONS - 1
 _WORDS_BEFORE, _WORDS_AFTER = 10, 4
 _CLEAR_MARGIN = 7.5
 """In log-probability. A rival this far behind on the words before it needs no reading of the words after."""
-_LEAST_MARGIN = 5.0
+_LEAST_MARGIN = 5.5
 _BUDGET_WORDS = 440
 """No new gap is checked once the model has read this much, which keeps an item to about 600 tokens."""
 _PLAIN_WORD = re.compile(r"""["“‘(]*([a-z]+)[.,;:!?"”)]*""")
@@ -94,11 +94,15 @@ def _cuttable(passage: str, attempt: Attempt, excerpt: Span, start: int) -> list
     nearby, found = set(words(excerpt.of(passage))), []
     pieces = list(re.compile(r"\S+").finditer(passage, start, excerpt.end))
     for place, piece in enumerate(pieces[:-_WORDS_AFTER][:_GAPPED_WORDS]):
-        if (plain := _PLAIN_WORD.fullmatch(piece[0])) and not quantity(plain[1]):
+        if (plain := _PLAIN_WORD.fullmatch(piece[0])) and not _is_number(plain[1]):
             span, others = Span(*plain.span(1)).shifted(piece.start()), rivals(plain[1], nearby)
             if others is not None and len(others) <= _MOST_RIVALS and not is_shown(attempt, span):
                 found.append(_Word(place, plain[1], span, others))
     return found
+
+
+def _is_number(word: str) -> bool:
+    return word in ("hundred", "thousand", "million", "billion") or quantity(word) is not None
 
 
 def _pattern(cuttable: list[_Word]) -> list[_Word]:
@@ -173,7 +177,7 @@ def _candidate(passage: str, excerpt: _Excerpt, gaps: list[_Word]) -> Candidate:
     gapped = [sentence for sentence in excerpt.sentences if any(map(sentence.overlaps, hidden))]
     return Candidate(
         type="complete_words",
-        question=_STEM,
+        question=_STEM.format("text" if "\n" in letters else "paragraph"),
         key="",
         typed_answers=tuple(piece.of(passage) for piece in hidden),
         excerpt="".join(letters),

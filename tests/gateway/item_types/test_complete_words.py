@@ -56,8 +56,8 @@ def test_a_word_whose_rival_fits_stays_whole_and_the_pattern_shifts():
 
 
 def test_names_and_numbers_stay_whole():
-    (item,) = written(complete_words, PASSAGE.replace("families have always", "Danes have twenty")).passed
-    assert "Most Danes ha__ twenty" in item.excerpt
+    (item,) = written(complete_words, PASSAGE.replace("families have always", "Danes have twenty million")).passed
+    assert "Most Danes ha__ twenty million" in item.excerpt
 
 
 def test_an_excerpt_full_of_doubtful_words_is_given_up():
@@ -70,12 +70,13 @@ def test_an_excerpt_full_of_doubtful_words_is_given_up():
     [
         (PASSAGE[: PASSAGE.index(" Markets")], {}),
         (PASSAGE.replace("Villages", "These villages"), {}),
+        (PASSAGE.replace("coast depend", "coast, he said, depend"), {}),
         (PASSAGE.replace("timber", "raw_timber"), {}),
         (PASSAGE, {"tried": [Span(0, len(PASSAGE))]}),
         (PASSAGE, {"taken": [Candidate("", "", sentence_spans(PASSAGE)[1])]}),
         (PASSAGE, {"taken": [Candidate("", "", Span(0, 8), hidden=(Span(0, 8),))]}),
     ],
-    ids=["short", "not self-contained", "underscore", "tried", "shown", "hidden"],
+    ids=["short", "points back", "unknown speaker", "underscore", "tried", "shown", "hidden"],
 )
 def test_an_unsuitable_window_costs_no_model_call(passage, limits):
     model = Reciter(passage)
