@@ -39,10 +39,6 @@ def rivals(word: str, nearby: Collection[str]) -> list[str] | None:
     return sorted(known, key=lambda rival: (-weight(rival), rival))
 
 
-def dictionary() -> Mapping[str, int]:
-    return dictionary()
-
-
 def _gap(word: str) -> tuple[str, int]:
     return word[: kept_letters(word)], len(word)
 
