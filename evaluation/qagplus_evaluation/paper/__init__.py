@@ -1,0 +1,1 @@
+"""The QAG+ paper's experiments: `qagplus evaluate paper`."""
