@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from qagplus_serving.runtime.causal import Branch, Row, TextTree, rows_of
 from qagplus_serving.runtime.checkpoint import Adapter, Vocabulary
@@ -35,8 +36,11 @@ class Review:
         self._tree, self._encode = tree, vocabulary.encode
         self._places = count()
 
-    async def questions(self, questions: list[str]) -> np.ndarray:
-        return await self._read([((_REVIEW, index), "Question:", f" {text}") for index, text in enumerate(questions)])
+    async def questions(self, questions: dict[int, str]) -> dict[int, np.ndarray]:
+        if not questions:
+            return {}
+        features = await self._read([((_REVIEW, index), "Question:", f" {text}") for index, text in questions.items()])
+        return dict(zip(questions, features[:, None], strict=True))
 
     async def options(self, options: dict[int, list[str]]) -> dict[int, np.ndarray]:
         """`options` are listed by the index of a question that was read. An empty list gives no entry."""
@@ -73,5 +77,7 @@ class Critic:
         self._weights = np.pad(weights["probe_weights"], ((0, lacking), (0, 0)))
         self._biases = np.pad(weights["probe_biases"], (0, lacking), constant_values=NO_DOUBT)
 
-    def probabilities(self, probe: Probe, features: np.ndarray) -> list[float]:
-        return (0.5 + np.tanh(((features * self._weights[probe]).sum(-1) + self._biases[probe]) / 2) / 2).tolist()
+    def probabilities(self, probe: Probe, features: np.ndarray, evidence: ArrayLike = 0.0) -> list[float]:
+        """`evidence` is from elsewhere, in log-odds."""
+        odds = (features * self._weights[probe]).sum(-1) + self._biases[probe] + evidence
+        return (0.5 + np.tanh(odds / 2) / 2).tolist()

@@ -1,7 +1,7 @@
 """Samples lines of text on the branches of a tree, all in step."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -32,6 +32,7 @@ class Decoder:
         limit: int,
         is_enough: Callable[[str], bool] = lambda text: False,
         begun: Mapping[Branch, Line] | None = None,
+        banned: Callable[[Branch, Line], Collection[int]] = lambda branch, line: (),
     ) -> dict[Branch, Line]:
         """Reads each branch's tokens and continues it, at its temperature, to the end of the line at most."""
         lines = defaultdict(Line, begun or {})
@@ -40,9 +41,11 @@ class Decoder:
             outputs = await self.tree.extend(rows)
             branches, rows = [row.branch for row in rows if row.wanted], []
             for branch, best, scores in zip(branches, outputs["best"], outputs["best_scores"], strict=True):
-                noisy = scores / starts[branch][1] + self.random.gumbel(size=len(scores))
-                likely = scores >= scores[0] + np.log(_LEAST_RELATIVE_PROBABILITY)
-                choice, line = np.where(likely, noisy, -np.inf).argmax(), lines[branch]
+                line = lines[branch]
+                allowed = np.where(np.isin(best, list(banned(branch, line))), -np.inf, scores)
+                noisy = allowed / starts[branch][1] + self.random.gumbel(size=len(scores))
+                likely = allowed >= allowed.max() + np.log(_LEAST_RELATIVE_PROBABILITY)
+                choice = np.where(likely, noisy, -np.inf).argmax()
                 line.tokens.append(int(best[choice]))
                 line.scores.append(float(scores[choice]))
                 line.text = self.vocabulary.decode(line.tokens)

@@ -1,17 +1,23 @@
 """The writer and the critic at work on one paragraph, which they read once between them."""
 
 from dataclasses import dataclass, field
-from operator import mul
 
+import numpy as np
+
+from qagplus.sentences import sentence_spans
 from qagplus.v1.distractor_pb2 import Cue, Part
+from qagplus.words import contains, content
 from qagplus_distractor.critic import Critic, Probe, Review
 from qagplus_distractor.decoding import Decoder
 from qagplus_distractor.flaws import key_flaw, stem_flaw
 from qagplus_distractor.parts import write_parts
 from qagplus_distractor.writer import Question, Writer, Writing
 
-CLEAR_QUESTION = 0.4
-SOUND_KEY = 0.45
+CLEAR_QUESTION = 0.5
+SOUND_KEY = 0.55
+_QUESTION_WEIGHT, _USUAL_QUESTION = 0.12, -8.0
+_KEY_WEIGHT, _USUAL_KEY = 1.0, -0.45
+"""The writer's own log-probabilities add to the probes' log-odds, by weights that were fitted to the critic's labels."""
 
 
 @dataclass
@@ -26,6 +32,8 @@ class ReviewedDraft:
     """Why nothing was written, if nothing was."""
     question: str = ""
     """As the writer left it."""
+    tempting: dict[str, float] = field(default_factory=dict)
+    needs_reading: float = 1.0
 
 
 class Drafter:
@@ -49,26 +57,43 @@ class Drafter:
         writing = Writing(Decoder(tree, self.writer.vocabulary, seed), questions)
         review = Review(tree, self.writer.vocabulary)
         read = await writing.read_questions(mend)
-        clearness = estimate(Probe.CLEAR_QUESTION, await review.questions([each.text for each in read]))
-        drafts = [ReviewedDraft(clear, question=each.text) for clear, each in zip(clearness, read, strict=True)]
-        for draft in drafts:
-            draft.skipped = stem_flaw(draft.question) or ""
+        drafts = [ReviewedDraft(0.0, question=each.text) for each in read]
+        for draft, question in zip(drafts, questions, strict=True):
+            draft.skipped = stem_flaw(draft.question) or _drift(paragraph, question, draft.question)
 
-        def go_on_with(soundness: dict[int, float], least: float, most: int, reason: str) -> list[int]:
+        def go_on_with(soundness: dict[int, float], least: float, most: int) -> list[int]:
             ranked = sorted((each for each in soundness if not drafts[each].skipped), key=lambda each: -soundness[each])
             for rank, number in enumerate(ranked if best else []):
                 if soundness[number] < least or rank >= most:
-                    drafts[number].skipped = reason if soundness[number] < least else "not_among_best"
+                    drafts[number].skipped = "unclear_question" if soundness[number] < least else "not_among_best"
             return [number for number in soundness if not drafts[number].skipped]
 
-        keys = await writing.keys(go_on_with(dict(enumerate(clearness)), CLEAR_QUESTION, best + 1, "unclear_question"))
-        for number, features in (await review.options({number: [key.text] for number, key in keys.items()})).items():
-            draft = drafts[number]
-            draft.key, (draft.key_soundness,) = keys[number].text, estimate(Probe.SOUND_KEY, features)
+        clear: dict[int, float] = {}
+        for number, features in (
+            await review.questions({n: d.question for n, d in enumerate(drafts) if not d.skipped})
+        ).items():
+            evidence = _QUESTION_WEIGHT * (read[number].log_probability - _USUAL_QUESTION)
+            drafts[number].question_soundness = clear[number] = estimate(Probe.CLEAR_QUESTION, features, evidence)[0]
+        keys = await writing.keys(go_on_with(clear, CLEAR_QUESTION, best + 1))
+        key_features = await review.options({number: [key.text] for number, key in keys.items()})
+        for number, features in key_features.items():
+            draft, evidence = drafts[number], _KEY_WEIGHT * (keys[number].log_probability - _USUAL_KEY)
+            draft.key, (draft.key_soundness,) = keys[number].text, estimate(Probe.SOUND_KEY, features, evidence)
             draft.skipped = key_flaw(draft.question, draft.key) or ("unsound_key" * (draft.key_soundness < SOUND_KEY))
-        both = {number: drafts[number].question_soundness * drafts[number].key_soundness for number in keys}
-        pools = await writing.wrong_options(go_on_with(both, 0, best, ""))
+        pools = await writing.wrong_options(go_on_with({n: clear[n] * drafts[n].key_soundness for n in keys}, 0, best))
         for number, features in (await review.options(pools)).items():
-            sensible, wrong = (estimate(probe, features) for probe in (Probe.SENSIBLE_OPTION, Probe.WRONG_OPTION))
-            drafts[number].wrong = dict(zip(pools[number], map(mul, sensible, wrong), strict=True))
+            sensible, wrong, tempting = (
+                np.array(estimate(probe, features))
+                for probe in (Probe.SENSIBLE_OPTION, Probe.WRONG_OPTION, Probe.TEMPTING_OPTION)
+            )
+            drafts[number].wrong = dict(zip(pools[number], (sensible * wrong).tolist(), strict=True))
+            drafts[number].tempting = dict(zip(pools[number], tempting.tolist(), strict=True))
+            (drafts[number].needs_reading,) = estimate(Probe.HIDDEN_KEY, key_features[number] - features.mean(0))
         return drafts
+
+
+def _drift(paragraph: str, question: Question, mended: str) -> str:
+    """Words from outside the draft and its answer's sentence are where the writer's false premises come from."""
+    sentences = (sentence.of(paragraph) for sentence in sentence_spans(paragraph))
+    evidence = " ".join(sentence for sentence in sentences if contains(sentence, question.answer))
+    return "unclear_question" if content(mended) - content(f"{question.text} {evidence}") else ""

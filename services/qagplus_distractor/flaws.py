@@ -16,6 +16,7 @@ _OTHER_OPTIONS = re.compile(
     r"(?i:^(all|none|both|neither) of (the above|these))|^(Both )?([A-D]|I{1,3}) (and|or) ([A-D]|I{1,3})$"
 )
 _NEGATIVE_STEM = re.compile(r"\b(?i:except)\b|\bNOT\b|^(Which|What)( \w+){0,3} (is|was|are|were) (not|never|least)\b")
+_BOUNDS = ("(at least|more than|over|above) ", "(at most|less than|fewer than|under|below|up to) ")
 _PERSONAL = {"he", "she", "him", "they", "them", "i", "me", "my", "we", "our", "you", "your"}
 _NEGATIONS = {"not", "no", "never", "t", "cannot", "without"}
 _LONGEST_OPTION_WORDS = 18
@@ -43,7 +44,7 @@ def wrong_flaw(question: str, key: str, option: str, kept: list[str]) -> str | N
         return flaw
     if any(_same(option, other) for other in (key, *kept)):
         return "duplicate"
-    if any(contains(option, other) or contains(other, option) for other in (key, *kept)):
+    if any(contains(option, other) or contains(other, option) or _nested(option, other) for other in (key, *kept)):
         return "overlap"
     if any(similarity(option, other) >= 0.75 for other in kept):
         return "duplicate"
@@ -91,6 +92,11 @@ def _has_loose_pronoun(question: str) -> bool:
         if word not in STOP_WORDS:
             return False
     return False
+
+
+def _nested(first: str, second: str) -> bool:
+    """Of two bounds in one direction, such as "at least five" and "at least ten", one includes the other."""
+    return any(all(re.match(bound, text.lower()) and quantity(text) for text in (first, second)) for bound in _BOUNDS)
 
 
 def _same(first: str, second: str) -> bool:

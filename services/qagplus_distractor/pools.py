@@ -5,11 +5,11 @@ from math import exp, log, prod
 from statistics import fmean
 
 from qagplus.v1.distractor_pb2 import OptionPool
-from qagplus.words import presence, similarity
+from qagplus.words import content, presence, similarity
 from qagplus_distractor import flaws
 from qagplus_distractor.drafting import ReviewedDraft
 
-SOUND_OPTION = 0.35
+SOUND_OPTION = 0.5
 _MISMATCH_WEIGHT = 0.3
 
 
@@ -34,16 +34,20 @@ def filtered_pool(paragraph: str, question: str, draft: ReviewedDraft) -> Option
             if flaw not in (each.reason for each in pool.rejected):
                 pool.rejected.add(text=" / ".join(wrong), reason=flaw)
         else:
-            matched = exp(-_MISMATCH_WEIGHT * _mismatch(paragraph, key, wrong))
-            pool.sets.add(members=members, soundness=matched * prod(draft.wrong[option] for option in wrong))
+            matched = exp(-_MISMATCH_WEIGHT * _mismatch(paragraph, question, key, wrong))
+            tempting = fmean(draft.tempting.get(option, 1) for option in wrong)
+            unguessable = (0.3 + 0.7 * tempting) * (0.3 + 0.7 * draft.needs_reading)
+            pool.sets.add(members=members, soundness=matched * unguessable * prod(draft.wrong[each] for each in wrong))
     pool.sets.sort(key=lambda options: -options.soundness)
     return pool
 
 
-def _mismatch(paragraph: str, key: str, wrong: list[str]) -> float:
+def _mismatch(paragraph: str, question: str, key: str, wrong: list[str]) -> float:
     """Low when the three differ from one another, and the key stands out neither in length nor by the text's words."""
     alike = max(similarity(first, second) for first, second in combinations(wrong, 2))
     length = fmean(abs(log(len(option) / len(key))) for option in wrong)
     longest = len(key) > max(map(len, wrong))
     echoes_most = presence(key, paragraph) > max(presence(option, paragraph) for option in wrong)
-    return 2 * alike**2 + length + 0.4 * longest + 1.2 * echoes_most
+    given = content(f"{question} {key}")
+    twins = any(content(first) & content(second) - given for first, second in combinations(wrong, 2))
+    return 2 * alike**2 + length + 0.4 * longest + 1.2 * echoes_most + 1.5 * twins

@@ -97,6 +97,9 @@ class DistractorService(ModelService, distractor_pb2_grpc.DistractorServiceServi
         check_size("cues", request.cues, 1, limits.QUESTIONS)
         for cue in request.cues:
             check_size("characters in a cue's sentence", cue.sentence, 0, limits.PARAGRAPH_CHARACTERS)
+            check_size("words in a cue", cue.words, 0, limits.CUE_WORDS)
+            for word in cue.words:
+                check_text("word", word, limits.WORD_CHARACTERS)
             if cue.task not in TASKS:
                 raise InvalidInputError("Each cue needs a task")
         async with self.working:

@@ -3,31 +3,34 @@
 from dataclasses import replace
 from statistics import fmean
 
-from qagplus.v1.common_pb2 import DIFFICULTY_EASY, DIFFICULTY_HARD, Difficulty
+from qagplus.sentences import Span, sentence_spans
+from qagplus.v1.common_pb2 import DIFFICULTY_EASY, DIFFICULTY_HARD
 from qagplus.v1.distractor_pb2 import OptionPool, OptionSet
 from qagplus.v1.scorer_pb2 import JudgeRequest, ScoreRequest
-from qagplus.words import presence
-from qagplus_gateway.backends import Backends
+from qagplus.words import content, presence
+from qagplus_gateway.attempts import Job
+from qagplus_gateway.backends import together
 from qagplus_gateway.candidates import Candidate
 
 KEY_CONFIRMED = 0.9
 COULD_BE_RIGHT = 0.2
 KEY_PICKED = 0.6
+_REACH_CHARACTERS = 4_000
+_ECHOED = 0.5
 _LEAN = {DIFFICULTY_EASY: -0.25, DIFFICULTY_HARD: 0.25}
 """How much a difficulty favours wrong options that echo the paragraph, which are the ones that tempt."""
 
 
-async def checked(
-    backends: Backends, paragraph: str, candidate: Candidate, pool: OptionPool, difficulty: Difficulty.ValueType
-) -> Candidate | str:
+async def checked(job: Job, candidate: Candidate, pool: OptionPool) -> Candidate | str:
     """The candidate with its wrong options, or the reason to drop it. Options are judged only as they are needed."""
+    backends, paragraph = job.backends, candidate.context.of(job.passage)
     verdicts: dict[str, float] = {}
 
     def texts(options: OptionSet) -> list[str]:
         return [pool.wrong[index] for index in options.members]
 
     def preference(options: OptionSet) -> float:
-        return options.soundness + _LEAN.get(difficulty, 0) * fmean(
+        return options.soundness + _LEAN.get(job.difficulty, 0) * fmean(
             presence(text, paragraph) for text in texts(options)
         )
 
@@ -45,9 +48,29 @@ async def checked(
             return "key_not_confirmed"
         if could_be_right(wrong):
             continue
+        if not candidate.excerpt:
+            afar = await together(_judged_afar(job, candidate, option) for option in wrong)
+            verdicts.update((option, max(verdicts[option], each)) for option, each in zip(wrong, afar, strict=True))
+            if could_be_right(wrong):
+                continue
         item = ScoreRequest(passage=paragraph, question=candidate.question, options=[*wrong, pool.key])
         if (await backends.score(item)).probabilities[-1] < KEY_PICKED:
             return "key_not_picked"
         merit = pool.question_soundness * pool.key_soundness * options.soundness * candidate.merit
         return replace(candidate, wrong=tuple(wrong), merit=merit)
     return "second_key"
+
+
+async def _judged_afar(job: Job, candidate: Candidate, option: str) -> float:
+    """A sentence outside the window may make a wrong option right. The one that echoes it most is read too."""
+    passage, window = job.passage, candidate.context
+    own = content(option) - content(candidate.question)
+    reach = Span(max(window.start - _REACH_CHARACTERS, 0), window.end + _REACH_CHARACTERS)
+    sentences = (span.shifted(reach.start) for span in sentence_spans(reach.of(passage)))
+    echoes = {span: len(own & content(span.of(passage))) for span in sentences if not span.overlaps(window)}
+    best = max(echoes, key=echoes.__getitem__, default=None)
+    if best is None or echoes[best] <= _ECHOED * len(own):
+        return 0.0
+    text = " ".join(span.of(passage) for span in sorted((best, candidate.evidence)))
+    request = JudgeRequest(passage=text, question=candidate.question, options=[option])
+    return (await job.backends.judge(request)).probabilities[0]

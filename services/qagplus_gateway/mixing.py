@@ -30,7 +30,8 @@ class Section:
         self.items: list[Candidate] = []
         self._job, self._types, self._windows = job, types, windows
         self._taken = [*avoided, *made]
-        # A type may reach back into the paragraph where the section starts, but items go out in passage order.
+        # A type may reach beyond the section's windows, but items go out in passage order.
+        self._end = Span(windows[-1].span.end, 0)
         self._after = made[-1].evidence if made else Span(0, 0)
         self._random = random.Random(seed)
         self._searches: dict[str, Search] = {}
@@ -62,7 +63,7 @@ class Section:
             try:
                 for (name, attempt), task in zip(wave, tasks, strict=True):
                     outcome = await task
-                    outcome.passed = [each for each in outcome.passed if each.evidence >= self._after]
+                    outcome.passed = [each for each in outcome.passed if self._after <= each.evidence < self._end]
                     searches[name].record(attempt, outcome)
                     yield outcome
             finally:

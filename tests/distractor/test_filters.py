@@ -57,6 +57,12 @@ def test_words_that_only_start_alike_are_different():
     assert flaws.wrong_flaw("What flows along the wire?", "Electrons", "Electrolytes", []) is None
 
 
+def test_a_bound_that_includes_another_overlaps_it():
+    assert flaws.wrong_flaw("How many storms came?", "At least ten", "More than five", []) == "overlap"
+    assert flaws.wrong_flaw("How many storms came?", "At least ten", "Fewer than five", []) is None
+    assert flaws.wrong_flaw("Where do they nest?", "Under bridges", "Under stones", []) is None
+
+
 def test_equal_amounts_are_duplicates():
     assert flaws.wrong_flaw("How many clusters were found?", "Twelve", "12", []) == "duplicate"
 

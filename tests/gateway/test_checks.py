@@ -4,10 +4,12 @@ import asyncio
 
 import pytest
 
+from qagplus.exams import NO_EXAM
 from qagplus.sentences import Span, sentence_spans
 from qagplus.v1.common_pb2 import DIFFICULTY_EASY, DIFFICULTY_HARD, DIFFICULTY_MEDIUM
 from qagplus.v1.distractor_pb2 import OptionPool
 from qagplus.v1.scorer_pb2 import JudgeResponse, ScoreResponse
+from qagplus_gateway.attempts import Job
 from qagplus_gateway.candidates import Candidate
 from qagplus_gateway.checks import checked
 from qagplus_gateway.screening import invents_words, misplaces_narrator
@@ -34,9 +36,19 @@ class Scorer:
         return ScoreResponse(probabilities=[option == self.picked for option in request.options])
 
 
-def check(scorer, difficulty=DIFFICULTY_MEDIUM):
-    candidate = Candidate("What did keepers burn?", POOL.key, Span(0, 9), merit=1)
-    return asyncio.run(checked(scorer, PARAGRAPH, candidate, POOL, difficulty))
+def check(scorer, difficulty=DIFFICULTY_MEDIUM, passage=PARAGRAPH):
+    candidate = Candidate("What did keepers burn?", POOL.key, Span(0, 9), context=Span(0, len(PARAGRAPH)), merit=1)
+    return asyncio.run(checked(Job(scorer, passage, difficulty, NO_EXAM), candidate, POOL))
+
+
+def test_an_option_that_another_paragraph_makes_right_is_replaced():
+    class Literal(Scorer):
+        async def judge(self, request):
+            said = [option == POOL.key or f"burned {option.lower()}" in request.passage for option in request.options]
+            return JudgeResponse(probabilities=said)
+
+    assert "Tallow" in check(Literal(set())).wrong
+    assert "Tallow" not in check(Literal(set()), passage=f"{PARAGRAPH}\n\nIn winter they burned tallow.").wrong
 
 
 def test_an_option_that_could_be_right_is_replaced_and_none_is_judged_twice():

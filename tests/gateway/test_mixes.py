@@ -34,7 +34,8 @@ def test_the_default_mix_leaves_the_passage_whole(client):
 
 @pytest.mark.parametrize("count", [1, 3, 4, 7])
 def test_factual_items_are_the_largest_share_of_a_small_quiz(client, count):
-    assert kinds(client.generate(example("archaeology"), count)).most_common(1)[0] == ("factual", (count + 1) // 2)
+    found = kinds(client.generate(example("archaeology"), count))
+    assert found.pop("factual") > max(found.values(), default=0)
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

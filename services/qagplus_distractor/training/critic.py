@@ -103,7 +103,7 @@ async def _features(items: list[Item], settings: TrainingSettings) -> list[np.nd
             model = exported("critic", settings.backbone, None, "cpu", export_causal)
             writer = Writer(model.folder, Hardware("cpu", cpu_limit()))
         group, review = list(grouped), Review(await writer.read(paragraph), writer.vocabulary)
-        questions = await review.questions([item["question"] for item, _ in group])
+        questions = await review.questions({index: item["question"] for index, (item, _) in enumerate(group)})
         options = await review.options(
             {index: [item["key"], *item["wrong"]] for index, (item, _) in enumerate(group) if item["key"]}
         )

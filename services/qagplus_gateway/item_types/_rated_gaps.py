@@ -33,6 +33,8 @@ class Draft:
     """From 0 to 1: how good an item it makes if it passes."""
     answer: str = ""
     """The key, where it is a content word that other items must not show."""
+    has_spares: bool = False
+    """Whether a wrong option that comes too close is only left out."""
 
 
 def chooser_for(attempt: Attempt) -> random.Random:
@@ -69,11 +71,13 @@ async def rated_items(job: Job, attempt: Attempt, item_type: str, question: str,
         if excerpt is None:
             continue
         outcome.tried.append(draft.gap)
-        to_spare = await _margin(job, draft) - draft.margin
-        if to_spare < 0:
+        key, *others = await ratings(job, draft.rated, draft.gap, [draft.key, *draft.wrong])
+        spare = {option: key - rating - draft.margin for option, rating in zip(draft.wrong, others, strict=True)}
+        wrong = [option for option in spare if spare[option] >= 0]
+        if len(wrong) < (_WRONG_OPTIONS if draft.has_spares else len(spare)):
             outcome.rejections.append("second_answer")
             continue
-        wrong = list(draft.wrong)[:_WRONG_OPTIONS]
+        to_spare, wrong = min(spare[option] for option in wrong), wrong[:_WRONG_OPTIONS]
         outcome.passed.append(
             Candidate(
                 question,
@@ -106,9 +110,8 @@ def _excerpt(job: Job, attempt: Attempt, draft: Draft) -> Span | None:
     return None if any(excerpt.overlaps(piece) for item in attempt.taken for piece in item.hidden) else excerpt
 
 
-async def _margin(job: Job, draft: Draft) -> float:
-    before = job.passage[draft.rated.start : draft.gap.start]
-    start, after = before.rstrip(), job.passage[draft.gap.end : draft.rated.end]
-    endings = [before[len(start) :] + option + after for option in (draft.key, *draft.wrong)]
-    key, *others = await job.backends.rate(start, endings)
-    return key - max(others)
+async def ratings(job: Job, rated: Span, gap: Span, fillings: list[str]) -> list[float]:
+    """The log-probability of the `rated` text with each filling in its gap."""
+    before = job.passage[rated.start : gap.start]
+    start, after = before.rstrip(), job.passage[gap.end : rated.end]
+    return await job.backends.rate(start, [before[len(start) :] + filling + after for filling in fillings])

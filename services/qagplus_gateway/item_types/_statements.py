@@ -9,13 +9,16 @@ from qagplus import limits
 from qagplus.sentences import Span
 from qagplus.v1.distractor_pb2 import TASK_FALSE_STATEMENT, TASK_NOT_GIVEN_STATEMENT, TASK_TRUE_STATEMENT, Cue, Task
 from qagplus.v1.scorer_pb2 import VerifyRequest
-from qagplus.words import contains, content
+from qagplus.words import contains, content, presence
 from qagplus_gateway.attempts import Attempt, Job
 from qagplus_gateway.screening import wording_flaw
 
 TRUE, FALSE, NOT_GIVEN = TASK_TRUE_STATEMENT, TASK_FALSE_STATEMENT, TASK_NOT_GIVEN_STATEMENT
 _VERDICT = {TRUE: "supported", FALSE: "contradicted", NOT_GIVEN: "unstated"}
 _SURE = 0.93
+_LEAST_LOG_PROBABILITY = {TRUE: -0.62, FALSE: -0.76, NOT_GIVEN: -0.85}
+_LEAST_ECHO = 0.3
+"""A statement with less of its sentence's words may be about another, which would make the reason untrue."""
 _LEAST_CONTENT_WORDS = 6
 _LOOSE_OPENING = re.compile(r"(He|She|It|They|His|Her|Its|Their|This|These|That|Those|Such|I|We|You|My|Our|Your)\b")
 
@@ -47,6 +50,7 @@ async def statements(job: Job, attempt: Attempt, wanted: list[tuple[Task.ValueTy
     results: list[Statement | str] = []
     for (kind, sentence), part in zip(wanted, await job.backends.parts(paragraph, cues, attempt.seed), strict=False):
         flaw = _flaw(part.text, paragraph, sentence.shifted(-attempt.window.span.start))
+        flaw = flaw or ("unlikely_statement" if part.log_probability < _LEAST_LOG_PROBABILITY[kind] else None)
         results.append(flaw or Statement(kind, sentence, part.text, exp(min(part.log_probability + 0.35, 0))))
     return await confirmed(job, paragraph, results)
 
@@ -66,6 +70,8 @@ async def confirmed(job: Job, text: str, results: list[Statement | str], sure: f
 def _flaw(text: str, paragraph: str, sentence: Span) -> str | None:
     if not 4 <= len(text.split()) <= 22:
         return "malformed"
-    if _LOOSE_OPENING.match(text):
+    if _LOOSE_OPENING.match(text) or ("speaker" in text and "speaker" not in paragraph):
         return "unfocused_stem"
+    if presence(text, sentence.of(paragraph)) < _LEAST_ECHO:
+        return "off_its_sentence"
     return "copied" if contains(paragraph, text) else wording_flaw(text, paragraph, sentence)

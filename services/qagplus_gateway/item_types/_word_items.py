@@ -1,45 +1,74 @@
 """What the two types that ask about a single word have in common."""
 
+import random
 import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from qagplus import limits
-from qagplus.passage.english import dictionary
+from qagplus.passage.english import dictionary, rarity
 from qagplus.sentences import Span
 from qagplus.v1.distractor_pb2 import Cue, Part, Task
-from qagplus.words import STOP_WORDS, content
+from qagplus.words import content
 from qagplus_gateway.attempts import Attempt, Job
+from qagplus_gateway.item_types._word_classes import classes, tags
 
+_WORD = re.compile(r"(?<![\w'’-])[a-z]{5,20}(?![\w'’-])")
 _ROOT_LETTERS = 5
+_MOST_WRITTEN = 5
+_NOUN_HANDICAP, _AMBIGUITY_HANDICAP = 0.7, 0.4
+"""A noun is often a thing or a term, with no synonym, and a word of several classes is easily misread."""
 
 
-async def chosen_words(job: Job, attempt: Attempt, task: Task.ValueType) -> list[tuple[Part, Span, Span] | str]:
-    """The writer's choices, each with its place and its sentence, or the reason why it will not do."""
-    count = min(attempt.wanted + 2, limits.QUESTIONS)
-    parts = await job.backends.parts(attempt.window.span.of(job.passage), [Cue(task=task)] * count, attempt.seed)
-    return [_located(job, attempt, part) for part in parts]
+@dataclass(frozen=True)
+class Word:
+    text: str
+    place: Span
+    sentence: Span
 
 
-def distinct_words(options: list[str], word: str) -> list[str]:
-    """Options that are plain English words or short phrases, with no root that `word` or an earlier one has."""
+def words_of(job: Job, attempt: Attempt, aimed_rarity: float) -> list[Word]:
+    """The untried words that the window has once, in seeded order, with the likeliest to make an item first."""
+    chooser, window = random.Random(attempt.seed), attempt.window.span.of(job.passage).lower()
+
+    def handicap(word: Word) -> float:
+        kinds = classes(word.text)
+        unfit = _NOUN_HANDICAP * ("noun" in kinds) + _AMBIGUITY_HANDICAP * (len(kinds) > 1)
+        return abs(rarity(word.text) - aimed_rarity) + unfit + 0.5 * chooser.random()
+
+    return sorted((word for word in _untried(job, attempt) if window.count(word.text) == 1), key=handicap)
+
+
+async def written_for(
+    job: Job, attempt: Attempt, task: Task.ValueType, words: list[Word], most: int
+) -> dict[Word, Part]:
+    """The writer chooses among the first `most` words, and gives options for its choices."""
+    named = {word.text: word for word in words[: min(most, limits.CUE_WORDS)]}
+    if not named:
+        return {}
+    cues = [Cue(task=task, words=list(named))] * min(attempt.wanted + 2, len(named), _MOST_WRITTEN)
+    parts = await job.backends.parts(attempt.window.span.of(job.passage), cues, attempt.seed)
+    return {named[part.text]: part for part in parts if part.text in named}
+
+
+def distinct_words(options: Iterable[str], *others: str) -> list[str]:
+    """Options that are English words in a form that each of the `others` can have, with a root of their own."""
     kept: list[str] = []
+    forms = frozenset.intersection(*map(tags, others))
     for option in options:
-        is_english = 1 <= len(option.split()) <= 2 and all(each in dictionary() for each in option.split())
-        if is_english and not any(share_root(option, other) for other in (word, *kept)):
+        fits = option in dictionary() and tags(option) & forms
+        if fits and not any(_share_root(option, other) for other in (*others, *kept)):
             kept.append(option)
     return kept
 
 
-def share_root(first: str, second: str) -> bool:
-    left, right = ({stem[:_ROOT_LETTERS] for stem in content(text)} or {text} for text in (first, second))
-    return bool(left & right) or first.endswith(second) or second.endswith(first)
-
-
-def _located(job: Job, attempt: Attempt, part: Part) -> tuple[Part, Span, Span] | str:
-    if not re.fullmatch("[a-z]{4,}", part.text) or part.text in STOP_WORDS:
-        return "malformed"
-    pattern = re.compile(rf"(?<![\w'’-]){part.text}(?![\w'’-])")
+def _untried(job: Job, attempt: Attempt) -> Iterator[Word]:
     for sentence in attempt.window.sentences:
-        if match := pattern.search(job.passage, *sentence):
-            place = Span(*match.span())
-            return "repeat" if place in attempt.tried else (part, place, sentence)
-    return "invented_word"
+        for match in _WORD.finditer(job.passage, *sentence):
+            if Span(*match.span()) not in attempt.tried and match[0] in dictionary() and tags(match[0]):
+                yield Word(match[0], Span(*match.span()), sentence)
+
+
+def _share_root(first: str, second: str) -> bool:
+    left, right = ({stem[:_ROOT_LETTERS] for stem in content(text)} for text in (first, second))
+    return bool(left & right) or first.endswith(second) or second.endswith(first)

@@ -28,12 +28,9 @@ def paragraph_name(job: Job, paragraph: Span) -> str:
         return "the text"
     if not job.passage[: paragraph.start].strip() and not job.passage[paragraph.end :].strip():
         return "the passage"
-    return f"the paragraph that begins “{quotable(opening(job.passage, paragraph).of(job.passage))}…”"
-
-
-def quotable(text: str) -> str:
-    """Without quotation marks of its own, or punctuation at its end."""
-    return text.translate(dict.fromkeys(map(ord, '"“”'))).strip(" ,.;:—–-")
+    # Without quotation marks of its own, or punctuation at its end.
+    words = re.sub('["“”]', "", opening(job.passage, paragraph).of(job.passage)).strip(" ,.;:—–-")
+    return f"the paragraph that begins “{words}…”"
 
 
 def own_text(job: Job, shown: Span) -> str:

@@ -106,4 +106,4 @@ async def _finished(job: Job, attempt: Attempt, draft: Candidate, pool: OptionPo
     flaw = await asyncio.to_thread(
         wording_flaw, candidate.question, window.of(job.passage), candidate.evidence.shifted(-window.start)
     )
-    return flaw or await checked(job.backends, window.of(job.passage), candidate, pool, job.difficulty)
+    return flaw or await checked(job, candidate, pool)

@@ -1,64 +1,90 @@
 """Vocabulary in context: "closest in meaning"."""
 
+import asyncio
 from math import exp
 
 from qagplus.passage.english import rarity
-from qagplus.sentences import Span
 from qagplus.v1.common_pb2 import DIFFICULTY_EASY, DIFFICULTY_HARD
 from qagplus.v1.distractor_pb2 import TASK_VOCABULARY, Part
-from qagplus.v1.scorer_pb2 import ScoreRequest
+from qagplus.v1.scorer_pb2 import JudgeRequest
 from qagplus_gateway.attempts import Attempt, Job, Outcome
 from qagplus_gateway.backends import together
 from qagplus_gateway.candidates import Candidate
 from qagplus_gateway.item_types._gaps import excerpt_around
-from qagplus_gateway.item_types._rated_gaps import nearby
-from qagplus_gateway.item_types._word_items import chosen_words, distinct_words
-from qagplus_gateway.item_types._wording import own_text, quotable
+from qagplus_gateway.item_types._rated_gaps import nearby, ratings
+from qagplus_gateway.item_types._word_items import Word, distinct_words, words_of, written_for
+from qagplus_gateway.item_types._wording import opening, own_text, paragraph_around, paragraph_name
 
 HIDES_TEXT = False
-_LEAST_RARITY = 3.0
-_KEY_PICKED = 0.85
-_LEAN = {DIFFICULTY_EASY: -0.2, DIFFICULTY_HARD: 0.2}
-"""How much a difficulty favours rarer words."""
+_AIMED_RARITY = {DIFFICULTY_EASY: 3.9, DIFFICULTY_HARD: 4.9}
+_USUAL_RARITY, _LEAST_RARITY = 4.4, 3.2
+_WORDS_OFFERED = 14
+_MEANS_IT, _COULD_MEAN_IT = 0.3, 0.12
+_LEAST_LIKING = -5.5
+_LEAST_MARGIN = 4.5
+"""How much likelier, in log-probability, the language model must find the key as a definition."""
+_KEY_FITS, _WRONG_FITS = -7.0, -15.0
+"""The log-probability of the sentence with that option in it, less that of the author's."""
 
 
 async def write(job: Job, attempt: Attempt) -> Outcome:
-    chosen = await chosen_words(job, attempt, TASK_VOCABULARY)
-    found = [each for each in chosen if not isinstance(each, str)]
-    outcome = Outcome(tried=[place for _, place, _ in found]).add(each for each in chosen if isinstance(each, str))
-    return outcome.add(await together(_item(job, attempt, *each) for each in found))
+    words = await asyncio.to_thread(words_of, job, attempt, _AIMED_RARITY.get(job.difficulty, _USUAL_RARITY))
+    words = [
+        word
+        for word in words
+        if rarity(word.text) >= _LEAST_RARITY
+        and paragraph_around(job.passage, word.place).of(job.passage).count(word.text) == 1
+    ]
+    written = await written_for(job, attempt, TASK_VOCABULARY, words, _WORDS_OFFERED)
+    items = await together(_item(job, attempt, word, written[word]) for word in written)
+    return Outcome(tried=[word.place for word in written]).add(items)
 
 
-async def _item(job: Job, attempt: Attempt, part: Part, place: Span, sentence: Span) -> Candidate | str:
-    word, options = part.text, distinct_words(list(part.options), part.text)
-    if len(options) < 4 or options[0] != part.options[0]:
+async def _item(job: Job, attempt: Attempt, word: Word, part: Part) -> Candidate | str:
+    if part.log_probability < _LEAST_LIKING:
+        return "poor_word"
+    keys = [key for key in distinct_words(part.options[:1], word.text) if rarity(key) < rarity(word.text) + 0.3]
+    if not keys:
+        return "no_synonym"
+    key, sentence = keys[0], word.sentence.of(job.passage)
+    pool = distinct_words(part.options[1:], word.text, key)
+    shown = excerpt_around(job, attempt, word.sentence) if job.exam.excerpts_only else word.sentence
+    if len(pool) < 3 or shown is None:
         return "too_few_options"
-    if rarity(word) < _LEAST_RARITY:
-        return "too_easy"
-    shown = excerpt_around(job, attempt, sentence) if job.exam.excerpts_only else sentence
-    if shown is None:
-        return "too_long"
-    key, *pool = options
-    question = f'What does "{word}" mean here?'
-    request = ScoreRequest(passage=sentence.of(job.passage), question=question, options=[*pool, key])
-    picked = (await job.backends.score(request)).probabilities[-1]
-    if picked < _KEY_PICKED:
-        return "key_not_picked"
-    phrase = quotable(nearby(job.passage, place, sentence, 3, 3).of(job.passage))
+    rated = nearby(job.passage, word.place, word.sentence, 15, 3)
+    own, *others = await ratings(job, rated, word.place, [word.text, key, *pool])
+    fit = {option: rating - own for option, rating in zip((key, *pool), others, strict=True)}
+    if fit[key] < _KEY_FITS:
+        return "key_does_not_fit"
+    question = f'What does "{word.text}" mean here?'
+    request = JudgeRequest(passage=sentence, question=question, options=[key, *pool])
+    means = dict(zip((key, *pool), (await job.backends.judge(request)).probabilities, strict=True))
+    if means[key] < _MEANS_IT:
+        return "key_not_confirmed"
+    defined = await job.backends.rate(f"{sentence}\nHere, “{word.text}” means", [f" “{each}”" for each in (key, *pool)])
+    margins = {option: defined[0] - rating for option, rating in zip(pool, defined[1:], strict=True)}
+    pool = [option for option in pool if margins[option] >= _LEAST_MARGIN]
+    # Those that read best in the sentence, so that the context alone does not give the answer.
+    sound = [option for option in pool if means[option] < _COULD_MEAN_IT and fit[option] > _WRONG_FITS]
+    wrong = sorted(sound, key=lambda option: -fit[option])[:3]
+    if len(wrong) < 3:
+        return "too_few_options"
+    paragraph = paragraph_around(job.passage, word.place)
     return Candidate(
-        f"As used in the text, what does the word “{word}” most nearly mean?"
+        f"As used in the text, what does the word “{word.text}” most nearly mean?"
         if job.exam.excerpts_only
-        else f"In “{phrase}”, the word “{word}” is closest in meaning to",
+        else f"The word “{word.text}” in {paragraph_name(job, paragraph)} is closest in meaning to",
         key,
-        sentence,
-        word,
-        tuple(pool[:3]),
+        word.sentence,
+        word.text,
+        tuple(wrong),
         shown,
-        merit=picked * exp(_LEAN.get(job.difficulty, 0) * (rarity(word) - 4) - 0.3),
+        merit=means[key] ** 0.5 * exp(0.1 * part.log_probability),
         type="vocabulary",
         excerpt=own_text(job, shown),
         reasons=(
-            f"Here “{word}” means “{key}”: {sentence.of(job.passage)}",
-            *(f"“{word.capitalize()}” does not mean “{option}” here." for option in pool[:3]),
+            f"Here “{word.text}” means “{key}”: {sentence}",
+            *(f"“{word.text.capitalize()}” does not mean “{option}” here." for option in wrong),
         ),
+        quoted=(opening(job.passage, paragraph),),
     )

@@ -32,7 +32,7 @@ def dictionary() -> Mapping[str, int]:
 
 
 def rarity(word: str) -> float:
-    """How many powers of ten rarer than "the" it is: 1.9 for "house", 4.3 for "abundant"."""
+    """How many powers of ten rarer than "the" it is: 2.2 for "house", 4.6 for "abundant"."""
     return log10(dictionary()["the"] / dictionary().get(word, 1))
 
 

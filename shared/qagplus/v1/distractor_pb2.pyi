@@ -230,7 +230,7 @@ class OptionSet(_message.Message):
     SOUNDNESS_FIELD_NUMBER: _builtins.int
     soundness: _builtins.float
     """The critic's estimate, from 0 to 1, that all three are sensible and wrong, lowered where they resemble one
-    another or differ from the key in length or in how much of the paragraph they echo.
+    another, tempt little, or differ from the key in length or in how much of the paragraph they echo.
     """
     @_builtins.property
     def members(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -316,19 +316,29 @@ class Cue(_message.Message):
 
     TASK_FIELD_NUMBER: _builtins.int
     SENTENCE_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
+    WITHOUT_OPTIONS_FIELD_NUMBER: _builtins.int
     task: Global___Task.ValueType
     """What to write."""
     sentence: _builtins.str
     """For a statement, the sentence of the paragraph that it is about."""
+    without_options: _builtins.bool
+    """Asks for the part's `text` alone."""
+    @_builtins.property
+    def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For a task about a word, up to 24 words of up to 40 characters to choose from. Without them, it may choose any."""
+
     def __init__(
         self,
         *,
         task: Global___Task.ValueType = ...,
         sentence: _builtins.str = ...,
+        words: _abc.Iterable[_builtins.str] | None = ...,
+        without_options: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["sentence", b"sentence", "task", b"task"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["sentence", b"sentence", "task", b"task", "without_options", b"without_options", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -370,7 +380,7 @@ class Part(_message.Message):
     text: _builtins.str
     """Empty when the writer found nothing to write, or did not finish."""
     log_probability: _builtins.float
-    """The writer's mean log-probability for a token of `text`."""
+    """The writer's log-probability for a word that it chose from the cue's; otherwise, for an average token of `text`."""
     @_builtins.property
     def options(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """For the tasks that have them."""

@@ -1,0 +1,81 @@
+"""The writer's ways of reading and writing, on a tiny model."""
+
+import asyncio
+
+import pytest
+import torch
+from transformers import AutoModelForCausalLM
+
+from qagplus.v1.distractor_pb2 import TASK_FALSE_STATEMENT, TASK_MAIN_IDEA, TASK_VOCABULARY, Cue
+from qagplus_distractor.decoding import Decoder
+from qagplus_distractor.parts import write_parts
+from qagplus_distractor.writer import Question, Writer, Writing
+from qagplus_serving.runtime.causal import rows_of
+from qagplus_serving.runtime.checkpoint import Adapter, Checkpoint
+from qagplus_serving.runtime.export_causal import export_causal
+from qagplus_serving.runtime.session import Hardware
+from tests.tiny import ITEM, PARAGRAPH, add_adapter
+
+
+@pytest.fixture(scope="module")
+def writer(tiny, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("writer")
+    export_causal(Checkpoint(str(tiny.decoder)), Adapter(tiny.writer, "lora_a").weights(), folder, "float32")
+    (folder / "tokenizer.json").write_bytes((tiny.decoder / "tokenizer.json").read_bytes())
+    return Writer(folder, Hardware("cpu", 1))
+
+
+@pytest.fixture(scope="module")
+def log_probabilities(tiny):
+    model = add_adapter(AutoModelForCausalLM.from_pretrained(tiny.decoder), Adapter(tiny.writer, "lora_a").weights())
+
+    def of(tokens):
+        with torch.no_grad():
+            scores = model(torch.tensor([tokens])).logits[0, :-1].log_softmax(-1)
+        return scores.gather(1, torch.tensor(tokens[1:])[:, None])[:, 0]
+
+    return of
+
+
+@pytest.mark.parametrize("endings", [[" nectar.", " nectar home.", " wax"], [" nectar"], [" wax", " wax"]])
+@pytest.mark.parametrize("start", ["", "Bees carry"])
+def test_ratings_match_torch(writer, log_probabilities, start, endings):
+    encode = writer.vocabulary.encode
+    expected = [
+        log_probabilities(encode(f"\n{start}{each}"))[len(encode(f"\n{start}")) - 1 :].sum() for each in endings
+    ]
+    assert asyncio.run(writer.rate(start, endings)) == pytest.approx(expected, abs=1e-2)
+
+
+def test_a_shortened_branch_goes_on_as_if_the_rest_had_not_been_read(writer):
+    async def scores(detour):
+        tree = await writer.read(PARAGRAPH)
+        await tree.extend(rows_of((0,), [40, 41, *detour]) + rows_of((1,), [60, 61]))
+        tree.shorten((0,), len(detour))
+        return (await tree.extend(rows_of((0,), [42]) + rows_of((1,), [62])))["best_scores"]
+
+    assert asyncio.run(scores([90, 91, 92])) == pytest.approx(asyncio.run(scores([])), abs=1e-4)
+
+
+def test_an_unlikely_question_is_reworded_only_when_mending_is_asked_for(writer):
+    draft = "Why do bees carry zeppelins to Quebec?"
+
+    async def read(mend):
+        decoder = Decoder(await writer.read(PARAGRAPH), writer.vocabulary, 0)
+        return (await Writing(decoder, [Question(draft, ITEM["span"], True)]).read_questions(mend))[0]
+
+    assert asyncio.run(read(False)).text == draft
+    assert "zeppelins" not in asyncio.run(read(True)).text
+
+
+def test_parts_come_one_for_each_cue_and_depend_only_on_the_seed(writer):
+    cues = [Cue(task=TASK_VOCABULARY), Cue(task=TASK_FALSE_STATEMENT, sentence=PARAGRAPH), Cue(task=TASK_VOCABULARY)]
+
+    async def parts():
+        decoder = Decoder(await writer.read(PARAGRAPH), writer.vocabulary, 3)
+        return await write_parts(decoder, [*cues, Cue(task=TASK_MAIN_IDEA)])
+
+    first = asyncio.run(parts())
+    assert len(first) == 4
+    assert first == asyncio.run(parts())
+    assert not first[1].options
