@@ -17,7 +17,7 @@ CLEAR_QUESTION = 0.5
 SOUND_KEY = 0.55
 _QUESTION_WEIGHT, _USUAL_QUESTION = 0.12, -8.0
 _KEY_WEIGHT, _USUAL_KEY = 1.0, -0.45
-"""The writer's own log-probabilities add to the probes' log-odds, by weights that were fitted to the critic's labels."""
+"""The writer's own log-probabilities add to the probes' log-odds, by weights fitted to the critic's labels."""
 
 
 @dataclass

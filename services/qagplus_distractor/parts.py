@@ -72,8 +72,8 @@ async def _openings(decoder: Decoder, cues: Sequence[Cue]) -> dict[Branch, Line]
     for branch, tokens in words.items():
         first = read.index(branch)
         choices[branch[0]][branch] = decoder.line_of(tokens, outputs["probed"][first : first + len(tokens), 0].tolist())
-    for place, (number, *word) in enumerate(read):
-        if not word:
+    for place, (number, *word_index) in enumerate(read):
+        if not word_index:
             best = zip(outputs["best"][place].tolist(), outputs["best_scores"][place].tolist(), strict=True)
             choices[number] = {
                 (number, index): decoder.line_of([token], [score]) for index, (token, score) in enumerate(best)

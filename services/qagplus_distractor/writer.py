@@ -9,7 +9,7 @@ from statistics import fmean
 import numpy as np
 
 from qagplus_distractor import prompt
-from qagplus_distractor.decoding import Decoder
+from qagplus_distractor.decoding import Decoder, Line
 from qagplus_distractor.forms import tidy
 from qagplus_serving.runtime.causal import TRUNK, Branch, Row, TextTree, rows_of
 from qagplus_serving.runtime.checkpoint import Vocabulary
@@ -91,7 +91,8 @@ class Writing:
             rows += [
                 Row((number,), token, place >= first, after) for place, (token, after) in enumerate(pairwise(tokens))
             ]
-        outputs, lines, start = await tree.extend(rows), {}, 0
+        outputs, start = await tree.extend(rows), 0
+        lines: dict[Branch, Line] = {}
         for number, draft in enumerate(drafts):
             part, start = slice(start, start + len(draft)), start + len(draft)
             scores, best_scores = outputs["probed"][part, 0].tolist(), outputs["best_scores"][part, 0]

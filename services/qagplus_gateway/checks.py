@@ -1,10 +1,11 @@
 """Has the scorer read a candidate, and chooses its three wrong options from the pool."""
 
 from dataclasses import replace
+from math import exp
 from statistics import fmean
 
 from qagplus.sentences import Span, sentence_spans
-from qagplus.v1.common_pb2 import DIFFICULTY_EASY, DIFFICULTY_HARD
+from qagplus.v1.common_pb2 import DIFFICULTY_EASY, DIFFICULTY_HARD, DIFFICULTY_MEDIUM
 from qagplus.v1.distractor_pb2 import OptionPool, OptionSet
 from qagplus.v1.scorer_pb2 import JudgeRequest, ScoreRequest
 from qagplus.words import content, presence
@@ -17,8 +18,8 @@ COULD_BE_RIGHT = 0.2
 KEY_PICKED = 0.6
 _REACH_CHARACTERS = 4_000
 _ECHOED = 0.5
-_LEAN = {DIFFICULTY_EASY: -0.25, DIFFICULTY_HARD: 0.25}
-"""How much a difficulty favours wrong options that echo the paragraph, which are the ones that tempt."""
+_LEAN = {DIFFICULTY_EASY: -0.6, DIFFICULTY_MEDIUM: 0.6, DIFFICULTY_HARD: 1.5}
+"""How much a difficulty favours wrong options that echo the paragraph more than the key does: those tempt."""
 
 
 async def checked(job: Job, candidate: Candidate, pool: OptionPool) -> Candidate | str:
@@ -30,9 +31,8 @@ async def checked(job: Job, candidate: Candidate, pool: OptionPool) -> Candidate
         return [pool.wrong[index] for index in options.members]
 
     def preference(options: OptionSet) -> float:
-        return options.soundness + _LEAN.get(job.difficulty, 0) * fmean(
-            presence(text, paragraph) for text in texts(options)
-        )
+        closeness = fmean(presence(text, paragraph) for text in texts(options)) - presence(pool.key, paragraph)
+        return options.soundness * exp(_LEAN[job.difficulty] * closeness)
 
     def could_be_right(wrong: list[str]) -> bool:
         return any(verdicts.get(option, 0) >= COULD_BE_RIGHT for option in wrong)
@@ -56,7 +56,7 @@ async def checked(job: Job, candidate: Candidate, pool: OptionPool) -> Candidate
         item = ScoreRequest(passage=paragraph, question=candidate.question, options=[*wrong, pool.key])
         if (await backends.score(item)).probabilities[-1] < KEY_PICKED:
             return "key_not_picked"
-        merit = pool.question_soundness * pool.key_soundness * options.soundness * candidate.merit
+        merit = pool.question_soundness * pool.key_soundness * preference(options) * candidate.merit
         return replace(candidate, wrong=tuple(wrong), merit=merit)
     return "second_key"
 

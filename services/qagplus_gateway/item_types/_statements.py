@@ -7,7 +7,14 @@ from math import exp
 
 from qagplus import limits
 from qagplus.sentences import Span
-from qagplus.v1.distractor_pb2 import TASK_FALSE_STATEMENT, TASK_NOT_GIVEN_STATEMENT, TASK_TRUE_STATEMENT, Cue, Task
+from qagplus.v1.distractor_pb2 import (
+    TASK_FALSE_STATEMENT,
+    TASK_NOT_GIVEN_STATEMENT,
+    TASK_TRUE_STATEMENT,
+    Cue,
+    Part,
+    Task,
+)
 from qagplus.v1.scorer_pb2 import VerifyRequest
 from qagplus.words import contains, content, presence
 from qagplus_gateway.attempts import Attempt, Job
@@ -18,7 +25,6 @@ _VERDICT = {TRUE: "supported", FALSE: "contradicted", NOT_GIVEN: "unstated"}
 _SURE = 0.93
 _LEAST_LOG_PROBABILITY = {TRUE: -0.62, FALSE: -0.76, NOT_GIVEN: -0.85}
 _LEAST_ECHO = 0.3
-"""A statement with less of its sentence's words may be about another, which would make the reason untrue."""
 _LEAST_CONTENT_WORDS = 6
 _LOOSE_OPENING = re.compile(r"(He|She|It|They|His|Her|Its|Their|This|These|That|Those|Such|I|We|You|My|Our|Your)\b")
 
@@ -47,12 +53,11 @@ async def statements(job: Job, attempt: Attempt, wanted: list[tuple[Task.ValueTy
     """One for each kind and sentence, or the reason why there is none."""
     paragraph = attempt.window.span.of(job.passage)
     cues = [Cue(task=kind, sentence=sentence.of(job.passage)) for kind, sentence in wanted[: limits.QUESTIONS]]
-    results: list[Statement | str] = []
-    for (kind, sentence), part in zip(wanted, await job.backends.parts(paragraph, cues, attempt.seed), strict=False):
-        flaw = _flaw(part.text, paragraph, sentence.shifted(-attempt.window.span.start))
-        flaw = flaw or ("unlikely_statement" if part.log_probability < _LEAST_LOG_PROBABILITY[kind] else None)
-        results.append(flaw or Statement(kind, sentence, part.text, exp(min(part.log_probability + 0.35, 0))))
-    return await confirmed(job, paragraph, results)
+    parts = await job.backends.parts(paragraph, cues, attempt.seed)
+    free = free_sentences(job, attempt)
+    return await confirmed(
+        job, paragraph, [_screened(job, attempt, cue, part, free) for cue, part in zip(cues, parts, strict=True)]
+    )
 
 
 async def confirmed(job: Job, text: str, results: list[Statement | str], sure: float = _SURE) -> list[Statement | str]:
@@ -67,11 +72,20 @@ async def confirmed(job: Job, text: str, results: list[Statement | str], sure: f
     return [each if isinstance(each, str) or agreed[each] else "key_not_confirmed" for each in results]
 
 
-def _flaw(text: str, paragraph: str, sentence: Span) -> str | None:
+def _screened(job: Job, attempt: Attempt, cue: Cue, part: Part, free: list[Span]) -> Statement | str:
+    text, window = part.text, attempt.window.span
+    paragraph = window.of(job.passage)
     if not 4 <= len(text.split()) <= 22:
         return "malformed"
+    if part.log_probability < _LEAST_LOG_PROBABILITY[cue.task]:
+        return "unlikely_statement"
     if _LOOSE_OPENING.match(text) or ("speaker" in text and "speaker" not in paragraph):
         return "unfocused_stem"
-    if presence(text, sentence.of(paragraph)) < _LEAST_ECHO:
+    if contains(paragraph, text):
+        return "copied"
+    # The writer often strays from the cue's sentence, and the reason must quote the right one.
+    sentence = max(attempt.window.sentences, key=lambda each: presence(text, each.of(job.passage)))
+    if sentence not in free or presence(text, sentence.of(job.passage)) < _LEAST_ECHO:
         return "off_its_sentence"
-    return "copied" if contains(paragraph, text) else wording_flaw(text, paragraph, sentence)
+    flaw = wording_flaw(text, paragraph, sentence.shifted(-window.start))
+    return flaw or Statement(cue.task, sentence, text, exp(min(part.log_probability + 0.35, 0)))

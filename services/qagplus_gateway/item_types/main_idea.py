@@ -55,7 +55,8 @@ async def write(job: Job, attempt: Attempt) -> Outcome:
 
 
 def _paragraphs(job: Job, attempt: Attempt) -> list[Span]:
-    used, found = [span for item in attempt.taken for span in item.hidden], []
+    used = [span for item in attempt.taken for span in item.hidden]
+    found: list[Span] = []
     nearest = sorted(job.windows, key=lambda window: abs(window.span.start - attempt.window.span.start))
     for paragraph in (_paragraph(job.passage, window) for window in nearest[: 2 * _PARAGRAPHS]):
         if paragraph.end - paragraph.start in _CHARACTERS and not any(map(paragraph.overlaps, [*used, *found])):
