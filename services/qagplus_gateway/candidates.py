@@ -71,14 +71,7 @@ def clash(first: Candidate, second: Candidate) -> str | None:
     if first.type == second.type and (same_stem or same_answer or first.evidence.overlaps(second.evidence)):
         return "repeat"
     same_fact = any(left.overlaps(right) for left in first.stated for right in second.stated)
-    return "gives_away" if same_fact or _sums_up(first, second) or _sums_up(second, first) else None
-
-
-def _sums_up(teller: Candidate, other: Candidate) -> bool:
-    """Every option of a main-idea item is true of some part of the passage, and may hold another's answer."""
-    if (teller.type, other.type) != ("main_idea", "factual"):
-        return False
-    return any(_gives_away(Candidate(idea, "", Span(0, 0)), other) for idea in (teller.key, *teller.wrong))
+    return "gives_away" if same_fact else None
 
 
 def _exposes(teller: Candidate, other: Candidate) -> bool:

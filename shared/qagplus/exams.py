@@ -16,7 +16,7 @@ class Exam:
     """Whether every item has its own text, and the passage is not shown."""
 
 
-NO_EXAM = Exam("", "General reading", {"factual": 5, "vocabulary": 3, "negative": 1, "main_idea": 1})
+NO_EXAM = Exam("", "General reading", {"factual": 6, "vocabulary": 4})
 EXAMS = {
     exam.name: exam
     for exam in (

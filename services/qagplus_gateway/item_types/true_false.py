@@ -13,13 +13,13 @@ from qagplus_gateway.item_types._wording import own_text
 
 HIDES_TEXT = False
 _OPTIONS = {TRUE: "True", FALSE: "False", NOT_GIVEN: "Not Given"}
-_STILL_NOT_GIVEN = 0.8
+_STILL_SURE = 0.95
 
 
 async def write(job: Job, attempt: Attempt) -> Outcome:
     used = Counter(item.key for item in attempt.taken)
     kinds = sorted(random.Random(attempt.seed).sample(list(_OPTIONS), 3), key=lambda kind: used[_OPTIONS[kind]])
-    sentences = _statements.free_sentences(job, attempt)[: attempt.wanted + 2]
+    sentences = _statements.free_sentences(job, attempt)[: attempt.wanted + 4]
     if not sentences:
         return Outcome()
     wanted = [(kinds[index % len(kinds)], sentence) for index, sentence in enumerate(sentences)]
@@ -28,9 +28,11 @@ async def write(job: Job, attempt: Attempt) -> Outcome:
 
 
 async def _item(job: Job, window: Span, statement: Statement | str) -> Candidate | str:
-    if isinstance(statement, Statement) and statement.kind == NOT_GIVEN and not job.exam.excerpts_only:
-        # Another paragraph may settle what this one leaves open.
-        (statement,) = await _statements.confirmed(job, job.passage, [statement], _STILL_NOT_GIVEN)
+    if isinstance(statement, Statement) and statement.kind != NOT_GIVEN:
+        (statement,) = await _statements.confirmed(job, statement.sentence.of(job.passage), [statement])
+    if isinstance(statement, Statement) and not job.exam.excerpts_only:
+        # Another paragraph may settle what this one leaves open, or say otherwise.
+        (statement,) = await _statements.confirmed(job, job.passage, [statement], _STILL_SURE)
     if isinstance(statement, str):
         return statement
     key, sentence = _OPTIONS[statement.kind], statement.sentence.of(job.passage)

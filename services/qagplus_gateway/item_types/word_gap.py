@@ -5,23 +5,24 @@ import re
 from math import exp
 
 from qagplus.sentences import Span
-from qagplus.v1.distractor_pb2 import TASK_WORD_GAP, Part
+from qagplus.v1.distractor_pb2 import TASK_VOCABULARY, Part
 from qagplus.v1.scorer_pb2 import ScoreRequest
 from qagplus.words import content
 from qagplus_gateway.attempts import Attempt, Job, Outcome
 from qagplus_gateway.backends import together
 from qagplus_gateway.candidates import Candidate
 from qagplus_gateway.item_types._gaps import is_shown
+from qagplus_gateway.item_types._prose import can_open
 from qagplus_gateway.item_types._rated_gaps import Draft, are_neighbours, nearby, plain_sentences, rated_items, ratings
 from qagplus_gateway.item_types._word_classes import tags
 from qagplus_gateway.item_types._word_items import Word, distinct_words, words_of, written_for
 
 HIDES_TEXT = True
-_AIMED_RARITY = 3.9
+_AIMED_RARITY = 3.7
 _WORDS_OFFERED = 14
 _MOST_WRONG = 5
 _LEAST_LIKING = -5.0
-_LOCAL_MARGIN, _MARGIN = 11.0, 7.0
+_LOCAL_MARGIN, _MARGIN = 9.0, 6.0
 _KEY_PICKED = 0.85
 _REACH_CHARACTERS = 5_000
 _QUESTIONS = {"toeic": "Choose the word that best completes the text."}
@@ -30,7 +31,7 @@ _QUESTION = "Which choice completes the text with the most logical and precise w
 
 async def write(job: Job, attempt: Attempt) -> Outcome:
     words = await asyncio.to_thread(_hideable, job, attempt)
-    written = await written_for(job, attempt, TASK_WORD_GAP, words, _WORDS_OFFERED)
+    written = await written_for(job, attempt, TASK_VOCABULARY, words, _WORDS_OFFERED)
     results = await together(_draft(job, attempt, word, written[word]) for word in written)
     drafts = sorted((each for each in results if isinstance(each, Draft)), key=lambda draft: -draft.promise)
     rated = await rated_items(job, attempt, "word_gap", _QUESTIONS.get(job.exam.name, _QUESTION), drafts)
@@ -67,7 +68,7 @@ async def _draft(job: Job, attempt: Attempt, word: Word, part: Part) -> Draft | 
     """A wrong word must read well among its nearest neighbours, so that only the wider text rules it out."""
     # Which of its classes the word has here is not known, so an option must be able to have each.
     forms = tags(word.text) - {"JJ"} if "VBN" in tags(word.text) else tags(word.text)
-    options = [option for option in distinct_words(part.options, word.text) if forms <= tags(option)][:_MOST_WRONG]
+    options = [option for option in distinct_words(part.options[1:], word.text) if forms <= tags(option)][:_MOST_WRONG]
     if re.search(r"\b[Aa]n? $", job.passage[max(word.place.start - 4, 0) : word.place.start]):
         options = [option for option in options if (option[0] in "aeiou") == (word.text[0] in "aeiou")]
     if len(options) < 3 or part.log_probability < _LEAST_LIKING:
@@ -80,6 +81,8 @@ async def _draft(job: Job, attempt: Attempt, word: Word, part: Part) -> Draft | 
         return "too_few_options"
     before = [each for each in attempt.window.sentences if are_neighbours(job.passage, each, word.sentence)]
     needed = Span((*before, word.sentence)[0].start, word.sentence.end)
+    if not can_open(needed.of(job.passage)):
+        return "unfocused_stem"
     return Draft(
         word.place,
         word.text,
