@@ -20,8 +20,12 @@ from qagplus_serving.runtime.cache import ExportedModel
 from qagplus_serving.server import serve
 
 STEPS = 10
-VERDICTS = {api.TASK_TRUE_STATEMENT: "holds", api.TASK_FALSE_STATEMENT: "fails", api.TASK_NOT_GIVEN_STATEMENT: "wavers"}
-PLAIN_WORDS = ["good", "yellow", "jumpy", "fuzzy", "noisy"]
+VERDICTS = {
+    api.TASK_TRUE_STATEMENT: "proved",
+    api.TASK_FALSE_STATEMENT: "denied",
+    api.TASK_NOT_GIVEN_STATEMENT: "doubted",
+}
+VERBS = ["help", "yell", "jump", "cough", "bark"]
 WRONG = ["Xylophones", "Quasars", "Zeppelins", "Yodellers", "Jacarandas", "Kumquats", "Wombats"]
 
 
@@ -67,30 +71,20 @@ class ToyWriter:
         ]
 
     async def parts(self, paragraph, cues, seed):
-        """Statements name their own verdict. Word items pick long words."""
-        chooser = random.Random(seed)
-        long_words = sorted(set(re.findall(r"\b[a-z]{7,}\b", paragraph)))
-        chooser.shuffle(long_words)
-        parts = []
-        for cue in cues:
+        """Statements name their own verdict. Every word means the first of VERBS."""
+        chooser, parts = random.Random(seed), []
+        for index, cue in enumerate(cues):
             if cue.task in VERDICTS:
                 words = chooser.sample(found := re.findall(r"\b[a-z]{4,}\b", cue.sentence), min(len(found), 4))
-                parts.append(api.Part(text=f"The {' of '.join(words)} {VERDICTS[cue.task]}"))
-            elif cue.task == api.TASK_MAIN_IDEA:
-                words = [
-                    max(re.findall(r"\b[a-z]+\b", each.of(paragraph)), key=len, default="")
-                    for each in sentence_spans(paragraph)
-                ]
-                wrong = [f"About {word} {VERDICTS[api.TASK_FALSE_STATEMENT]}" for word in PLAIN_WORDS[1:]]
-                parts.append(api.Part(text=f"Holds {' '.join(words)}", options=wrong))
+                parts.append(api.Part(text=f"The {' of '.join(words)} was {VERDICTS[cue.task]}"))
             else:
-                options = PLAIN_WORDS[cue.task == api.TASK_WORD_GAP :]
-                parts.append(api.Part(text=long_words.pop(), options=options) if long_words else api.Part())
+                ending = re.search("(ed|ing|s|)$", cue.words[index])[0]
+                parts.append(api.Part(text=cue.words[index], options=[verb + ending for verb in VERBS]))
         return parts
 
     async def rate(self, start, endings):
-        """Always prefers the first."""
-        return [-20.0 * bool(index) for index in range(len(endings))]
+        """Prefers the first, and the one synonym."""
+        return [-10.0 * bool(index and VERBS[0] not in ending) for index, ending in enumerate(endings)]
 
 
 class ToySlot:
@@ -125,7 +119,7 @@ class ToyReader:
         return [float(contains(statement, word)) for word in VERDICTS.values()]
 
     async def judge(self, passage, question, options):
-        passage += f" {PLAIN_WORDS[0]}"
+        passage += " help helped helping"
         return [0.99 if contains(passage, option.split()[-1].removesuffix("s")) else 0.01 for option in options]
 
     async def pick(self, passage, question, options):

@@ -22,7 +22,6 @@ from qagplus_evaluation.figures import credit, print_figures, share
 from qagplus_evaluation.items import KeyedItem, answered, quiz_items, read_items
 
 _CONTROLS = 20
-_READING_TYPES = ("factual", "negative", "main_idea")
 _TRICKS: dict[str, Callable[[str, KeyedItem], float]] = {
     "longest": lambda option, item: len(option),
     "shortest": lambda option, item: -len(option),
@@ -43,7 +42,7 @@ def run(options: argparse.Namespace) -> None:
         ]
         items = [item for quiz, _ in runs for item in quiz]
         # Without its text, an item with a gap or a word's meaning is another task, not a guess.
-        reading = [item for item in items if item.type in _READING_TYPES]
+        reading = [item for item in items if item.type == "factual"]
         guessed = answered(client, reading, with_passage=False)
     figures = {
         "Items delivered": share([index < len(quiz) for quiz, _ in runs for index in range(options.count)]),

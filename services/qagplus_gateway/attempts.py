@@ -1,6 +1,6 @@
 """What an item type is given for one try at a window, and what it gives back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from qagplus.exams import Exam
@@ -20,8 +20,6 @@ class Job:
     difficulty: Difficulty.ValueType
     exam: Exam
     recipe: Recipe.ValueType = RECIPE_VERIFIED
-    windows: Sequence[Window] = ()
-    """The whole passage's."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from qagplus.sentences import Span
 from qagplus.v1.common_pb2 import BleuTally, Item
 from qagplus.words import contains, content, presence, similarity
 
-_ABOUT_FACTS = ("factual", "negative", "true_false")
+_ABOUT_FACTS = ("factual", "true_false")
 
 
 @dataclass(frozen=True)

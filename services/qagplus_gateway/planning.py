@@ -94,8 +94,9 @@ def regions(all_windows: list[Window], count: int, seed: int) -> list[list[Windo
 
 
 def quotas(count: int, weights: Mapping[str, int]) -> Counter[str]:
-    """`count` items shared out over types."""
-    return +Counter(dict(zip(weights, share_out(count, list(weights.values()), [count] * len(weights)), strict=True)))
+    """`count` items shared out over types. Rounding favours the heavier ones."""
+    shares = share_out(count, list(weights.values()), [count] * len(weights), first_step=1)
+    return +Counter(dict(zip(weights, shares, strict=True)))
 
 
 def _stretches(all_windows: list[Window], count: int) -> list[list[Window]]:
@@ -110,14 +111,14 @@ def _stretches(all_windows: list[Window], count: int) -> list[list[Window]]:
     return stretches
 
 
-def share_out(count: int, weights: list[int], most: list[int]) -> list[int]:
-    """Quotas in rough proportion to weight, none above its `most`. A first item counts for more than a second."""
+def share_out(count: int, weights: list[int], most: list[int], first_step: float = 0.3) -> list[int]:
+    """Quotas in rough proportion to weight, none above its `most`. A small `first_step` spreads them widely."""
     shares = [0] * len(weights)
     for _ in range(count):
         open_places = [index for index, quota in enumerate(shares) if quota < most[index]]
         if not open_places:
             break
-        shares[max(open_places, key=lambda index: weights[index] / (shares[index] + 0.3))] += 1
+        shares[max(open_places, key=lambda index: weights[index] / (shares[index] + first_step))] += 1
     return shares
 
 

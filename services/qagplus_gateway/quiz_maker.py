@@ -30,7 +30,7 @@ async def quiz_events(backends: Backends, request: QuizRequest) -> AsyncGenerato
     # Finds a service that is down now, rather than after the others' work.
     await backends.models()
     yield StreamQuizResponse(passage=passage)
-    job = Job(backends, passage, order.difficulty, order.exam, order.recipe, windows)
+    job = Job(backends, passage, order.difficulty, order.exam, order.recipe)
     estimate = DIFFICULTY_UNSPECIFIED if order.recipe == RECIPE_BASELINE else order.difficulty
     assembler, seeds = Assembler(passage, estimate, request.seed), random.Random(request.seed)
     asked = planning.quotas(order.count, order.mix)

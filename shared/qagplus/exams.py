@@ -20,32 +20,15 @@ NO_EXAM = Exam("", "General reading", {"factual": 6, "vocabulary": 4})
 EXAMS = {
     exam.name: exam
     for exam in (
-        Exam("toefl", "TOEFL, since 2026", {"factual": 4, "vocabulary": 3, "main_idea": 2, "complete_words": 1}),
-        Exam(
-            "toefl-classic",
-            "TOEFL, until 2025",
-            {"factual": 4, "vocabulary": 3, "negative": 1, "main_idea": 1, "insertion": 1},
-        ),
-        Exam(
-            "sat",
-            "SAT",
-            {"grammar": 3, "word_gap": 2, "transition": 1, "factual": 2, "vocabulary": 1, "main_idea": 1},
-            excerpts_only=True,
-        ),
-        Exam("act", "ACT", {"factual": 4, "grammar": 3, "transition": 1, "vocabulary": 1, "main_idea": 1}),
-        Exam("ielts", "IELTS", {"true_false": 5, "factual": 4, "main_idea": 1}),
+        Exam("toefl", "TOEFL, since 2026", {"factual": 5, "vocabulary": 4, "complete_words": 1}),
+        Exam("toefl-classic", "TOEFL, until 2025", {"factual": 5, "vocabulary": 4, "insertion": 1}),
+        Exam("sat", "SAT", {"grammar": 4, "transition": 2, "vocabulary": 2, "factual": 2}, excerpts_only=True),
+        Exam("act", "ACT", {"factual": 4, "grammar": 3, "vocabulary": 2, "transition": 1}),
+        Exam("ielts", "IELTS", {"factual": 5, "true_false": 5}),
         Exam(
             "toeic",
             "TOEIC",
-            {
-                "factual": 3,
-                "grammar": 2,
-                "word_gap": 1,
-                "transition": 1,
-                "vocabulary": 1,
-                "negative": 1,
-                "insertion": 1,
-            },
+            {"factual": 4, "grammar": 3, "transition": 1, "vocabulary": 1, "insertion": 1},
             excerpt_words=(8, 150),
         ),
     )

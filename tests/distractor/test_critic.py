@@ -30,6 +30,8 @@ def test_a_probe_reports_no_signal_in_noise():
 def test_only_the_clearest_questions_get_options(tiny, monkeypatch):
     for name, value in tiny.environment.items():
         monkeypatch.setenv(name, value)
+    # The tiny writer finds every text unlikely.
+    monkeypatch.setattr("qagplus_distractor.drafting._QUESTION_WEIGHT", 0)
     service = DistractorService(ServerSettings.load())
     service.load(service.prepare(), 1)
     texts = ["Why do bees zzz carry nectar zzz?", *["Why do bees carry nectar?"] * 3]

@@ -42,7 +42,7 @@ def log_probabilities(tiny):
 def test_ratings_match_torch(writer, log_probabilities, start, endings):
     encode = writer.vocabulary.encode
     expected = [
-        log_probabilities(encode(f"\n{start}{each}"))[len(encode(f"\n{start}")) - 1 :].sum() for each in endings
+        log_probabilities(encode(f"\n{start}{each}"))[len(encode(f"\n{start}")) - 1 :].sum().item() for each in endings
     ]
     assert asyncio.run(writer.rate(start, endings)) == pytest.approx(expected, abs=1e-2)
 

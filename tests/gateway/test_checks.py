@@ -6,7 +6,7 @@ import pytest
 
 from qagplus.exams import NO_EXAM
 from qagplus.sentences import Span, sentence_spans
-from qagplus.v1.common_pb2 import DIFFICULTY_EASY, DIFFICULTY_HARD, DIFFICULTY_MEDIUM
+from qagplus.v1.common_pb2 import DIFFICULTY_EASY, DIFFICULTY_HARD
 from qagplus.v1.distractor_pb2 import OptionPool
 from qagplus.v1.scorer_pb2 import JudgeResponse, ScoreResponse
 from qagplus_gateway.attempts import Job
@@ -36,7 +36,7 @@ class Scorer:
         return ScoreResponse(probabilities=[option == self.picked for option in request.options])
 
 
-def check(scorer, difficulty=DIFFICULTY_MEDIUM, passage=PARAGRAPH):
+def check(scorer, difficulty=DIFFICULTY_EASY, passage=PARAGRAPH):
     candidate = Candidate("What did keepers burn?", POOL.key, Span(0, 9), context=Span(0, len(PARAGRAPH)), merit=1)
     return asyncio.run(checked(Job(scorer, passage, difficulty, NO_EXAM), candidate, POOL))
 

@@ -1,5 +1,6 @@
 """Item types and exam presets, through gRPC, over real servers with toy models."""
 
+import re
 from collections import Counter
 from itertools import permutations
 
@@ -43,7 +44,7 @@ def test_factual_items_are_the_largest_share_of_a_small_quiz(client, count):
 def test_a_preset_gives_ten_items_and_shows_nothing_that_one_hides(client, exam, name):
     quiz = client.generate(example(name), exam=exam)
     assert len({item.id for item in quiz.items}) == 10
-    assert len(kinds(quiz)) >= {"toefl-classic": 4, "toefl": 3}.get(exam, 2)
+    assert len(kinds(quiz)) >= (3 if exam == "toefl" else 2)
     assert quiz.HasField("substitution") == (kinds(quiz) != EXAMS[exam].mix)
     starts = [item.evidence.start for item in quiz.items]
     assert starts == sorted(starts)
@@ -63,22 +64,26 @@ def test_statements_take_each_verdict_in_turn(client):
     quiz = client.generate(example("archaeology"), 6, types=["true_false"])
     keys = [next(option.text for option in item.options if option.correct) for item in quiz.items]
     assert Counter(keys) == {"True": 2, "False": 2, "Not Given": 2}
-    verdicts = {"True": "holds.", "False": "fails.", "Not Given": "wavers."}
+    verdicts = {"True": "proved.", "False": "denied.", "Not Given": "doubted."}
     for item, key in zip(quiz.items, keys, strict=True):
         assert item.ordered and [option.text for option in item.options] == list(verdicts)
         assert item.question.endswith(verdicts[key])
 
 
-def test_a_negative_item_has_one_false_statement_and_gives_no_other_answer_away(client):
-    quiz = client.generate(example("archaeology"), 6, types=["negative", "factual"])
-    negative = [item for item in quiz.items if item.type == "negative"]
-    assert negative
-    reasons = " ".join(option.explanation for item in negative for option in item.options)
+def test_no_statement_gives_a_factual_answer_away(client):
+    quiz = client.generate(example("archaeology"), exam="ielts")
+    stated, asked = ({i.evidence.start for i in quiz.items if i.type == name} for name in ("true_false", "factual"))
+    assert stated and asked and stated.isdisjoint(asked)
+
+
+def test_a_word_is_named_with_a_paragraph_that_has_it_once(client):
+    quiz = client.generate(example("archaeology"), 4, types=["vocabulary"])
+    assert kinds(quiz) == {"vocabulary": 4}
     for item in quiz.items:
-        if item in negative:
-            assert [option.correct for option in item.options] == [o.text.endswith("fails") for o in item.options]
-        else:
-            assert quiz.passage[item.evidence.start : item.evidence.end] not in reasons
+        word, opening = re.findall("“([^”…]+)", item.question)
+        (paragraph,) = [line for line in quiz.passage.splitlines() if line.startswith(opening)]
+        assert paragraph.count(word) == 1
+        assert [option.correct for option in item.options] == [o.text.startswith("help") for o in item.options]
 
 
 def test_a_type_that_the_text_cannot_support_is_made_up_for_and_named(client):
@@ -89,7 +94,7 @@ def test_a_type_that_the_text_cannot_support_is_made_up_for_and_named(client):
 
 
 def test_a_replacement_keeps_clear_of_what_the_rest_of_the_quiz_hides(client):
-    first = client.generate(example("archaeology"), 4, exam="sat", types=["grammar", "word_gap"])
+    first = client.generate(example("archaeology"), 4, exam="sat", types=["grammar", "transition"])
     second = client.generate(example("archaeology"), 2, exam="sat", types=["factual"], avoid=first.items)
     assert len(second.items) == 2
     for piece in (piece for item in first.items for piece in item.hidden):

@@ -33,8 +33,6 @@ class Draft:
     """From 0 to 1: how good an item it makes if it passes."""
     answer: str = ""
     """The key, where it is a content word that other items must not show."""
-    has_spares: bool = False
-    """Whether a wrong option that comes too close is only left out."""
 
 
 def chooser_for(attempt: Attempt) -> random.Random:
@@ -72,12 +70,11 @@ async def rated_items(job: Job, attempt: Attempt, item_type: str, question: str,
             continue
         outcome.tried.append(draft.gap)
         key, *others = await ratings(job, draft.rated, draft.gap, [draft.key, *draft.wrong])
-        spare = {option: key - rating - draft.margin for option, rating in zip(draft.wrong, others, strict=True)}
-        wrong = [option for option in spare if spare[option] >= 0]
-        if len(wrong) < (_WRONG_OPTIONS if draft.has_spares else len(spare)):
+        to_spare = key - max(others) - draft.margin
+        if to_spare < 0:
             outcome.rejections.append("second_answer")
             continue
-        to_spare, wrong = min(spare[option] for option in wrong), wrong[:_WRONG_OPTIONS]
+        wrong = list(draft.wrong)[:_WRONG_OPTIONS]
         outcome.passed.append(
             Candidate(
                 question,

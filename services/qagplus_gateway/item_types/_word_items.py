@@ -1,4 +1,4 @@
-"""What the two types that ask about a single word have in common."""
+"""Finds words worth asking about, and has the writer choose among them."""
 
 import random
 import re
