@@ -13,8 +13,9 @@ from qagplus_distractor.flaws import key_flaw, stem_flaw
 from qagplus_distractor.parts import write_parts
 from qagplus_distractor.writer import Question, Writer, Writing
 
-CLEAR_QUESTION = 0.5
-SOUND_KEY = 0.55
+CLEAR_QUESTION = 0.3
+SOUND_KEY = 0.35
+"""Low, since the gateway keeps the best that it finds: higher ones only leave quizzes short, after long searches."""
 _QUESTION_WEIGHT, _USUAL_QUESTION = 0.12, -8.0
 _KEY_WEIGHT, _USUAL_KEY = 1.0, -0.45
 """The writer's own log-probabilities add to the probes' log-odds, by weights fitted to the critic's labels."""

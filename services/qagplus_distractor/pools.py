@@ -9,7 +9,7 @@ from qagplus.words import content, presence, similarity
 from qagplus_distractor import flaws
 from qagplus_distractor.drafting import ReviewedDraft
 
-SOUND_OPTION = 0.5
+SOUND_OPTION = 0.35
 _MISMATCH_WEIGHT = 0.3
 
 

@@ -12,7 +12,7 @@ from qagplus_gateway.item_types import ItemType
 from qagplus_gateway.search import Search
 
 _MOST_TRIES = 3
-_MOST_FACTUAL_TRIES = 8
+_MOST_FACTUAL_TRIES = 6
 """Factual items are what most often fills a quiz up, and every try at one samples new answers."""
 
 

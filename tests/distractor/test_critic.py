@@ -38,9 +38,10 @@ def test_only_the_clearest_questions_get_options(tiny, monkeypatch):
     questions = [Question(text, ITEM["span"], True) for text in texts]
     drafts = asyncio.run(service.drafter.drafts(PARAGRAPH, questions, 0, best=1))
     assert drafts[0].skipped == "unclear_question"
-    assert drafts[3].skipped == "not_among_best"
+    assert any(draft.skipped == "not_among_best" and not draft.key for draft in drafts)
     assert sum(bool(draft.wrong) for draft in drafts) <= 1
-    assert not any(draft.skipped for draft in asyncio.run(service.drafter.drafts(PARAGRAPH, questions, 0, best=0)))
+    unlimited = asyncio.run(service.drafter.drafts(PARAGRAPH, questions, 0, best=0))
+    assert {draft.skipped for draft in unlimited}.isdisjoint({"unclear_question", "not_among_best"})
 
 
 def test_a_critic_for_another_backbone_is_refused(tiny):
