@@ -58,7 +58,7 @@ class ToyWriter:
     async def warm_up(self):
         pass
 
-    async def drafts(self, paragraph, questions, seed, best, mend):
+    async def drafts(self, paragraph, questions, seed, best):
         from qagplus_distractor.drafting import ReviewedDraft
 
         for step in range(STEPS):

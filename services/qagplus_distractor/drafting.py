@@ -4,16 +4,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from qagplus.sentences import sentence_spans
 from qagplus.v1.distractor_pb2 import Cue, Part
-from qagplus.words import contains, content
 from qagplus_distractor.critic import Critic, Probe, Review
 from qagplus_distractor.decoding import Decoder
-from qagplus_distractor.flaws import key_flaw, stem_flaw
+from qagplus_distractor.flaws import key_flaw
 from qagplus_distractor.parts import write_parts
 from qagplus_distractor.writer import Question, Writer, Writing
 
-CLEAR_QUESTION = 0.3
+CLEAR_QUESTION = 0.33
 SOUND_KEY = 0.35
 """Low, since the gateway keeps the best that it finds: higher ones only leave quizzes short, after long searches."""
 _QUESTION_WEIGHT, _USUAL_QUESTION = 0.12, -8.0
@@ -31,8 +29,6 @@ class ReviewedDraft:
     wrong: dict[str, float] = field(default_factory=dict)
     skipped: str = ""
     """Why nothing was written, if nothing was."""
-    question: str = ""
-    """As the writer left it."""
     tempting: dict[str, float] = field(default_factory=dict)
     needs_reading: float = 1.0
 
@@ -50,17 +46,13 @@ class Drafter:
     async def rate(self, start: str, endings: list[str]) -> list[float]:
         return await self.writer.rate(start, endings)
 
-    async def drafts(
-        self, paragraph: str, questions: list[Question], seed: int, best: int, mend: bool = False
-    ) -> list[ReviewedDraft]:
+    async def drafts(self, paragraph: str, questions: list[Question], seed: int, best: int) -> list[ReviewedDraft]:
         """With `best` set, each stage goes on with only the soundest of what the stage before gave."""
         tree, estimate = await self.writer.read(paragraph), self._critic.probabilities
         writing = Writing(Decoder(tree, self.writer.vocabulary, seed), questions)
         review = Review(tree, self.writer.vocabulary)
-        read = await writing.read_questions(mend)
-        drafts = [ReviewedDraft(0.0, question=each.text) for each in read]
-        for draft, question in zip(drafts, questions, strict=True):
-            draft.skipped = stem_flaw(draft.question) or _drift(paragraph, question, draft.question)
+        likelihoods = await writing.question_likelihoods()
+        drafts = [ReviewedDraft(0.0) for _ in questions]
 
         def go_on_with(soundness: dict[int, float], least: float, most: int) -> list[int]:
             ranked = sorted((each for each in soundness if not drafts[each].skipped), key=lambda each: -soundness[each])
@@ -70,17 +62,17 @@ class Drafter:
             return [number for number in soundness if not drafts[number].skipped]
 
         clear: dict[int, float] = {}
-        for number, features in (
-            await review.questions({n: d.question for n, d in enumerate(drafts) if not d.skipped})
-        ).items():
-            evidence = _QUESTION_WEIGHT * (read[number].log_probability - _USUAL_QUESTION)
+        for number, features in (await review.questions({n: each.text for n, each in enumerate(questions)})).items():
+            evidence = _QUESTION_WEIGHT * (likelihoods[number] - _USUAL_QUESTION)
             drafts[number].question_soundness = clear[number] = estimate(Probe.CLEAR_QUESTION, features, evidence)[0]
         keys = await writing.keys(go_on_with(clear, CLEAR_QUESTION, best + 1))
         key_features = await review.options({number: [key.text] for number, key in keys.items()})
         for number, features in key_features.items():
             draft, evidence = drafts[number], _KEY_WEIGHT * (keys[number].log_probability - _USUAL_KEY)
             draft.key, (draft.key_soundness,) = keys[number].text, estimate(Probe.SOUND_KEY, features, evidence)
-            draft.skipped = key_flaw(draft.question, draft.key) or ("unsound_key" * (draft.key_soundness < SOUND_KEY))
+            draft.skipped = key_flaw(questions[number].text, draft.key) or (
+                "unsound_key" * (draft.key_soundness < SOUND_KEY)
+            )
         pools = await writing.wrong_options(go_on_with({n: clear[n] * drafts[n].key_soundness for n in keys}, 0, best))
         for number, features in (await review.options(pools)).items():
             sensible, wrong, tempting = (
@@ -91,10 +83,3 @@ class Drafter:
             drafts[number].tempting = dict(zip(pools[number], tempting.tolist(), strict=True))
             (drafts[number].needs_reading,) = estimate(Probe.HIDDEN_KEY, key_features[number] - features.mean(0))
         return drafts
-
-
-def _drift(paragraph: str, question: Question, mended: str) -> str:
-    """Words from outside the draft and its answer's sentence are where the writer's false premises come from."""
-    sentences = (sentence.of(paragraph) for sentence in sentence_spans(paragraph))
-    evidence = " ".join(sentence for sentence in sentences if contains(sentence, question.answer))
-    return "unclear_question" if content(mended) - content(f"{question.text} {evidence}") else ""

@@ -15,8 +15,6 @@ _MISMATCH_WEIGHT = 0.3
 
 def filtered_pool(paragraph: str, question: str, draft: ReviewedDraft) -> OptionPool:
     pool, key = OptionPool(question_soundness=draft.question_soundness, key_soundness=draft.key_soundness), draft.key
-    if draft.question not in ("", question):
-        pool.mended_question = question = draft.question
     if draft.skipped or not key:
         pool.rejected.add(text=key or (question if draft.skipped else ""), reason=draft.skipped or "malformed")
         return pool

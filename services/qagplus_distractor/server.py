@@ -83,9 +83,7 @@ class DistractorService(ModelService, distractor_pb2_grpc.DistractorServiceServi
         if sound:
             async with self.working:
                 questions = [question for question, _ in sound]
-                drafts = await self.drafter.drafts(
-                    request.paragraph, questions, request.seed, request.best, request.mend
-                )
+                drafts = await self.drafter.drafts(request.paragraph, questions, request.seed, request.best)
             for (question, pool), draft in zip(sound, drafts, strict=True):
                 pool.CopyFrom(filtered_pool(request.paragraph, question.text, draft))
         return response

@@ -1,26 +1,19 @@
 """The fine-tuned writer: a paragraph is read once, and all its questions' options are decoded together."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from pathlib import Path
 from statistics import fmean
 
-import numpy as np
-
 from qagplus_distractor import prompt
-from qagplus_distractor.decoding import Decoder, Line
+from qagplus_distractor.decoding import Decoder
 from qagplus_distractor.forms import tidy
 from qagplus_serving.runtime.causal import TRUNK, Branch, Row, TextTree, rows_of
 from qagplus_serving.runtime.checkpoint import Vocabulary
 from qagplus_serving.runtime.session import Hardware, LanedGraph
 
 _GREEDY = 0.1
-_QUESTION_TOKENS = 40
-_SOUND_DRAFT = -6.0
-"""A question with this log-probability is left as it is."""
-_WEAK_OPENING, _WEAK_TOKEN = 0.02, 0.08
-"""A token is weak when it is this much less likely than the writer's own choice."""
 _KEY_TOKENS = 28
 _LIST_TOKENS = 64
 _LIST_LENGTH = 4
@@ -39,7 +32,7 @@ class Question:
 class Written:
     text: str
     log_probability: float
-    """Of a whole question, or of a key's average token."""
+    """Of an average token."""
 
 
 class Writer:
@@ -63,16 +56,12 @@ class Writer:
             for place, (token, following) in enumerate(pairwise(tokens))
             if place >= shared or not number
         ]
-        totals: Counter[Branch] = Counter()
-        if scored := [row for row in rows if row.wanted]:
-            outputs = await TextTree(self._graph).extend(rows)
-            for row, score in zip(scored, outputs["probed"][:, 0].tolist(), strict=True):
-                totals[row.branch] += score
+        totals = await _totals(TextTree(self._graph), rows)
         return [totals[TRUNK] + totals[number,] for number in range(len(endings))]
 
 
 class Writing:
-    """Questions, then keys, then wrong options, on one paragraph. Questions are named by number."""
+    """Keys, and then wrong options, for the questions on one paragraph. Questions are named by number."""
 
     def __init__(self, decoder: Decoder, questions: list[Question]) -> None:
         self._decoder, self._questions, self._encode = decoder, questions, decoder.vocabulary.encode
@@ -81,31 +70,17 @@ class Writing:
             before, text, _ = prompt.item_prompt(question.answer, question.text, question.reworded)
             self._unread[number] = self._encode(before) + self._encode(text)
 
-    async def read_questions(self, mend: bool) -> list[Written]:
-        """With `mend`, each goes on in the writer's own words from its first word that the writer finds unlikely."""
-        tree, rows, drafts = self._decoder.tree, [], []
+    async def question_likelihoods(self) -> list[float]:
+        """Each question's log-probability, as if the writer had asked it."""
+        rows = []
         for number, question in enumerate(self._questions):
             tokens = self._unread[number]
-            drafts.append(self._encode(prompt.item_prompt("", question.text, False)[1]))
-            first = len(tokens) - len(drafts[-1]) - 1
-            rows += [
-                Row((number,), token, place >= first, after) for place, (token, after) in enumerate(pairwise(tokens))
-            ]
-        outputs, start = await tree.extend(rows), 0
-        lines: dict[Branch, Line] = {}
-        for number, draft in enumerate(drafts):
-            part, start = slice(start, start + len(draft)), start + len(draft)
-            scores, best_scores = outputs["probed"][part, 0].tolist(), outputs["best_scores"][part, 0]
-            weak = _first_weak(scores, best_scores) if mend else None
-            if weak is not None:
-                tree.shorten((number,), len(draft) - 1 - weak)
-                draft = [*draft[:weak], int(outputs["best"][part][weak, 0])]
-                scores = [*scores[:weak], float(best_scores[weak])]
-            lines[number,] = self._decoder.line_of(draft, scores)
-        starts = {branch: (line.tokens[-1:], _GREEDY) for branch, line in lines.items() if "\n" not in line.text}
-        lines = await self._decoder.lines(starts, _QUESTION_TOKENS, begun=lines)
-        self._unread = {number: line.tokens[-1:] for (number,), line in lines.items()}
-        return [Written(line.text.partition("\n")[0].strip(), sum(line.scores)) for line in lines.values()]
+            first = len(tokens) - len(self._encode(prompt.item_prompt("", question.text, False)[1])) - 1
+            pairs = enumerate(pairwise(tokens))
+            rows += [Row((number,), token, place >= first, after) for place, (token, after) in pairs]
+            self._unread[number] = tokens[-1:]
+        totals = await _totals(self._decoder.tree, rows)
+        return [totals[number,] for number in range(len(self._questions))]
 
     async def keys(self, numbers: list[int]) -> dict[int, Written]:
         """For these questions alone. A key that the writer did not finish is left out."""
@@ -142,12 +117,13 @@ class Writing:
         self._decoder.tree.forget((number,) for number in self._unread if number not in numbers)
 
 
-def _first_weak(scores: list[float], best_scores: np.ndarray) -> int | None:
-    """The opening words say what is asked, which the draft knows best, so they are the last to be changed."""
-    if sum(scores) >= _SOUND_DRAFT:
-        return None
-    least = np.log(np.where(np.arange(len(scores)) < 2, _WEAK_OPENING, _WEAK_TOKEN))
-    return next(iter(np.flatnonzero(scores - best_scores < least).tolist()), None)
+async def _totals(tree: TextTree, rows: list[Row]) -> dict[Branch, float]:
+    """The sum of the probed log-probabilities on each branch."""
+    totals: dict[Branch, float] = defaultdict(float)
+    if scored := [row for row in rows if row.wanted]:
+        for row, score in zip(scored, (await tree.extend(rows))["probed"][:, 0].tolist(), strict=True):
+            totals[row.branch] += score
+    return totals
 
 
 def _shared_length(texts: list[list[int]]) -> int:

@@ -18,7 +18,7 @@ COULD_BE_RIGHT = 0.2
 KEY_PICKED = 0.6
 _REACH_CHARACTERS = 4_000
 _ECHOED = 0.5
-_LEAN = {DIFFICULTY_EASY: -0.6, DIFFICULTY_MEDIUM: 0.6, DIFFICULTY_HARD: 1.5}
+_LEAN = {DIFFICULTY_EASY: -0.6, DIFFICULTY_MEDIUM: 0.0, DIFFICULTY_HARD: 1.0}
 """How much a difficulty favours wrong options that echo the paragraph more than the key does: those tempt."""
 
 

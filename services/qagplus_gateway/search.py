@@ -15,7 +15,7 @@ from qagplus_gateway import planning
 from qagplus_gateway.attempts import Attempt, Outcome
 from qagplus_gateway.candidates import Candidate, clash
 
-CONFIDENT = 0.1
+CONFIDENT = 0.13
 """Every candidate here has passed the checks. Below this merit, a better one is still worth a second try."""
 _WAVE = 8
 _USUAL_TRIES = 2

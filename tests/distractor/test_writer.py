@@ -7,10 +7,10 @@ import torch
 from transformers import AutoModelForCausalLM
 
 from qagplus.v1.distractor_pb2 import TASK_FALSE_STATEMENT, TASK_MAIN_IDEA, TASK_VOCABULARY, Cue
+from qagplus_distractor import prompt
 from qagplus_distractor.decoding import Decoder
 from qagplus_distractor.parts import write_parts
 from qagplus_distractor.writer import Question, Writer, Writing
-from qagplus_serving.runtime.causal import rows_of
 from qagplus_serving.runtime.checkpoint import Adapter, Checkpoint
 from qagplus_serving.runtime.export_causal import export_causal
 from qagplus_serving.runtime.session import Hardware
@@ -47,25 +47,19 @@ def test_ratings_match_torch(writer, log_probabilities, start, endings):
     assert asyncio.run(writer.rate(start, endings)) == pytest.approx(expected, abs=1e-2)
 
 
-def test_a_shortened_branch_goes_on_as_if_the_rest_had_not_been_read(writer):
-    async def scores(detour):
-        tree = await writer.read(PARAGRAPH)
-        await tree.extend(rows_of((0,), [40, 41, *detour]) + rows_of((1,), [60, 61]))
-        tree.shorten((0,), len(detour))
-        return (await tree.extend(rows_of((0,), [42]) + rows_of((1,), [62])))["best_scores"]
+def test_a_question_is_as_likely_as_torch_finds_it(writer, log_probabilities):
+    encode, texts = writer.vocabulary.encode, [ITEM["question"], "Why zeppelins?"]
 
-    assert asyncio.run(scores([90, 91, 92])) == pytest.approx(asyncio.run(scores([])), abs=1e-4)
-
-
-def test_an_unlikely_question_is_reworded_only_when_mending_is_asked_for(writer):
-    draft = "Why do bees carry zeppelins to Quebec?"
-
-    async def read(mend):
+    async def likelihoods():
         decoder = Decoder(await writer.read(PARAGRAPH), writer.vocabulary, 0)
-        return (await Writing(decoder, [Question(draft, ITEM["span"], True)]).read_questions(mend))[0]
+        return await Writing(decoder, [Question(text, ITEM["span"], True) for text in texts]).question_likelihoods()
 
-    assert asyncio.run(read(False)).text == draft
-    assert "zeppelins" not in asyncio.run(read(True)).text
+    expected = []
+    for text in texts:
+        before, question, _ = map(encode, prompt.item_prompt(ITEM["span"], text, True))
+        scores = log_probabilities(encode(prompt.paragraph_prompt(PARAGRAPH)) + before + question)
+        expected.append(scores[-len(question) :].sum().item())
+    assert asyncio.run(likelihoods()) == pytest.approx(expected, abs=1e-2)
 
 
 def test_parts_come_one_for_each_cue_and_depend_only_on_the_seed(writer):

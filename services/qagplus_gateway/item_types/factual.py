@@ -19,7 +19,7 @@ from qagplus_gateway.screening import wording_flaw
 HIDES_TEXT = False
 _MOST_WRITTEN = 4
 """Bounds the distractor service's memory."""
-_LEAST_LOG_PROBABILITY = -0.5
+_LEAST_LOG_PROBABILITY = -0.47
 
 
 async def write(job: Job, attempt: Attempt) -> Outcome:
@@ -45,14 +45,13 @@ async def write(job: Job, attempt: Attempt) -> Outcome:
         difficulty=job.difficulty,
         seed=attempt.seed,
         best=to_write,
-        mend=True,
     )
     checks = []
     for (draft, answer), pool in zip(drafts, (await job.backends.options(wanted)).pools, strict=True):
         if not pool.key and pool.rejected[0].reason == "not_among_best":
             outcome.tried.remove(answer)
         else:
-            checks.append(_finished(job, attempt, draft, pool))
+            checks.append(_finished(job, draft, pool))
     return outcome.add(await together(checks))
 
 
@@ -84,6 +83,9 @@ def _screened(job: Job, attempt: Attempt, pair: Pair, answer: Span) -> Candidate
         return "too_long"
     if pair.log_probability < _LEAST_LOG_PROBABILITY:
         return "unlikely_question"
+    window = attempt.window.span
+    if flaw := wording_flaw(pair.question, window.of(job.passage), evidence.shifted(-window.start)):
+        return flaw
     candidate = Candidate(
         pair.question,
         "",
@@ -91,19 +93,14 @@ def _screened(job: Job, attempt: Attempt, pair: Pair, answer: Span) -> Candidate
         pair.answer,
         context=attempt.window.span,
         # A long answer makes a key that is easy to guess.
-        merit=exp(min(pair.log_probability + 0.25, 0)) * 0.95 ** max(len(pair.answer.split()) - 9, 0),
+        merit=exp(min(pair.log_probability + 0.15, 0)) * 0.95 ** max(len(pair.answer.split()) - 9, 0),
         excerpt=own_text(job, attempt.window.span),
         stated=(evidence,),
     )
     return next(filter(None, (clash(candidate, other) for other in attempt.taken)), candidate)
 
 
-async def _finished(job: Job, attempt: Attempt, draft: Candidate, pool: OptionPool) -> Candidate | str:
+async def _finished(job: Job, draft: Candidate, pool: OptionPool) -> Candidate | str:
     if not pool.sets:
         return "too_few_options" if pool.key else pool.rejected[0].reason
-    window = attempt.window.span
-    candidate = replace(draft, question=pool.mended_question or draft.question, key=pool.key)
-    flaw = await asyncio.to_thread(
-        wording_flaw, candidate.question, window.of(job.passage), candidate.evidence.shifted(-window.start)
-    )
-    return flaw or await checked(job, candidate, pool)
+    return await checked(job, replace(draft, key=pool.key), pool)

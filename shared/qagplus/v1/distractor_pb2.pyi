@@ -72,7 +72,6 @@ class WriteOptionsRequest(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     BEST_FIELD_NUMBER: _builtins.int
     RECIPE_FIELD_NUMBER: _builtins.int
-    MEND_FIELD_NUMBER: _builtins.int
     paragraph: _builtins.str
     """Up to 2,000 characters."""
     difficulty: _common_pb2.Difficulty.ValueType
@@ -87,8 +86,6 @@ class WriteOptionsRequest(_message.Message):
     """Verified when unspecified. The others keep each answer as the key, have no critic, and ignore `best`. The baseline
     draws on the other questions of this request, so it needs four with different answers.
     """
-    mend: _builtins.bool
-    """Lets the writer reword a question from its first unlikely word on. The pool then has the new wording."""
     @_builtins.property
     def questions(self) -> _containers.RepeatedCompositeFieldContainer[Global___AnsweredQuestion]:
         """From 1 to 8."""
@@ -102,11 +99,10 @@ class WriteOptionsRequest(_message.Message):
         seed: _builtins.int = ...,
         best: _builtins.int = ...,
         recipe: _common_pb2.Recipe.ValueType = ...,
-        mend: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "difficulty", b"difficulty", "mend", b"mend", "paragraph", b"paragraph", "questions", b"questions", "recipe", b"recipe", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "difficulty", b"difficulty", "paragraph", b"paragraph", "questions", b"questions", "recipe", b"recipe", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -175,15 +171,12 @@ class OptionPool(_message.Message):
     QUESTION_SOUNDNESS_FIELD_NUMBER: _builtins.int
     KEY_SOUNDNESS_FIELD_NUMBER: _builtins.int
     BLEU_FIELD_NUMBER: _builtins.int
-    MENDED_QUESTION_FIELD_NUMBER: _builtins.int
     key: _builtins.str
     """The answer in exam wording. Empty when the question or the key was rejected."""
     question_soundness: _builtins.float
     """The critic's estimate, from 0 to 1, that the question is clear and true to the paragraph."""
     key_soundness: _builtins.float
     """The critic's estimate that the key is right and well worded."""
-    mended_question: _builtins.str
-    """The question that the options are for, where the writer mended it; empty otherwise."""
     @_builtins.property
     def wrong(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """In the key's grammatical form."""
@@ -210,11 +203,10 @@ class OptionPool(_message.Message):
         question_soundness: _builtins.float = ...,
         key_soundness: _builtins.float = ...,
         bleu: _common_pb2.BleuTally | None = ...,
-        mended_question: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["bleu", b"bleu"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bleu", b"bleu", "key", b"key", "key_soundness", b"key_soundness", "mended_question", b"mended_question", "question_soundness", b"question_soundness", "rejected", b"rejected", "sets", b"sets", "wrong", b"wrong"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bleu", b"bleu", "key", b"key", "key_soundness", b"key_soundness", "question_soundness", b"question_soundness", "rejected", b"rejected", "sets", b"sets", "wrong", b"wrong"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -55,16 +55,7 @@ class TextTree:
         """Frees the cache of these branches and of all that continue them."""
         roots = set(branches)
         self._lengths = Counter({each: n for each, n in self._lengths.items() if roots.isdisjoint(_lineage(each))})
-        self._keep([roots.isdisjoint(_lineage(branch)) for branch in self._branches])
-
-    def shorten(self, branch: Branch, tokens: int) -> None:
-        """Takes back the last tokens of a branch that nothing continues yet."""
-        own = [place for place, other in enumerate(self._branches) if other == branch]
-        dropped = set(own[len(own) - tokens :])
-        self._lengths[branch] -= tokens
-        self._keep([place not in dropped for place in range(len(self._branches))])
-
-    def _keep(self, kept: list[bool]) -> None:
+        kept = [roots.isdisjoint(_lineage(branch)) for branch in self._branches]
         if not all(kept):
             self._branches = list(compress(self._branches, kept))
             self._cache = {name: value.compress(kept, axis=2) for name, value in self._cache.items()}
