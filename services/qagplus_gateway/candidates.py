@@ -6,8 +6,6 @@ from qagplus.sentences import Span
 from qagplus.v1.common_pb2 import BleuTally, Item
 from qagplus.words import contains, content, presence, similarity
 
-_ABOUT_FACTS = ("factual", "true_false")
-
 
 @dataclass(frozen=True)
 class Candidate:
@@ -31,8 +29,6 @@ class Candidate:
     typed_answers: tuple[str, ...] = ()
     unchecked: bool = False
     bleu: BleuTally | None = field(default=None, hash=False)
-    stated: tuple[Span, ...] = ()
-    """Sentences whose facts it tells or asks for."""
     quoted: tuple[Span, ...] = ()
     """What its stem may quote, apart from the evidence."""
 
@@ -50,14 +46,11 @@ class Candidate:
             type=kind,
             excerpt=item.excerpt,
             hidden=tuple(Span(piece.start, piece.end) for piece in item.hidden),
-            stated=(evidence,) if kind in _ABOUT_FACTS else (),
         )
 
     def shows(self, piece: Span) -> bool:
         """Whether it shows that piece of the passage or rests on it."""
-        return any(
-            map(piece.overlaps, (self.context,) if self.excerpt else (self.evidence, *self.stated, *self.quoted))
-        )
+        return any(map(piece.overlaps, (self.context,) if self.excerpt else (self.evidence, *self.quoted)))
 
 
 def clash(first: Candidate, second: Candidate) -> str | None:
@@ -68,10 +61,8 @@ def clash(first: Candidate, second: Candidate) -> str | None:
         return _factual_clash(first, second)
     same_stem = (first.question, first.excerpt) == (second.question, second.excerpt)
     same_answer = bool(first.answer) and not {first.answer, first.key}.isdisjoint((second.answer, second.key))
-    if first.type == second.type and (same_stem or same_answer or first.evidence.overlaps(second.evidence)):
-        return "repeat"
-    same_fact = any(left.overlaps(right) for left in first.stated for right in second.stated)
-    return "gives_away" if same_fact else None
+    is_repeat = same_stem or same_answer or first.evidence.overlaps(second.evidence)
+    return "repeat" if first.type == second.type and is_repeat else None
 
 
 def _exposes(teller: Candidate, other: Candidate) -> bool:

@@ -25,7 +25,7 @@ _TRIES_REMEMBERED = 3
 _CROWDING = 0.8
 """What each item past a region's share, or on a sentence already asked about, is worth beside the one before."""
 _SAME_KEY = 0.5
-"""What each item with the key of an earlier one is worth, so that not every statement is true."""
+"""What each item with the key of an earlier one is worth, so that an insertion is not always at one place."""
 
 
 @dataclass(eq=False)

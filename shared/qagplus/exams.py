@@ -24,7 +24,7 @@ EXAMS = {
         Exam("toefl-classic", "TOEFL, until 2025", {"factual": 5, "vocabulary": 4, "insertion": 1}),
         Exam("sat", "SAT", {"grammar": 4, "transition": 2, "vocabulary": 2, "factual": 2}, excerpts_only=True),
         Exam("act", "ACT", {"factual": 4, "grammar": 3, "vocabulary": 2, "transition": 1}),
-        Exam("ielts", "IELTS", {"factual": 5, "true_false": 5}),
+        Exam("ielts", "IELTS", {"factual": 8, "vocabulary": 2}),
         Exam(
             "toeic",
             "TOEIC",

@@ -4,12 +4,17 @@ import re
 from collections import Counter
 from itertools import permutations
 
+import grpc
 import pytest
 
 from qagplus.errors import InvalidInputError
 from qagplus.exams import EXAMS, NO_EXAM
 from qagplus.formats.items import student_passage
 from qagplus.sentences import Span
+from qagplus.v1 import distractor_pb2 as api
+from qagplus.v1.distractor_pb2_grpc import DistractorServiceStub
+from qagplus.v1.scorer_pb2 import VerifyRequest
+from qagplus.v1.scorer_pb2_grpc import ScorerServiceStub
 from qagplus_gateway.item_types import ITEM_TYPES
 from tests.servers import example
 
@@ -60,22 +65,6 @@ def test_every_sat_item_has_its_own_short_text(client):
     assert all(24 <= len(item.excerpt.split()) <= 151 for item in quiz.items)
 
 
-def test_statements_take_each_verdict_in_turn(client):
-    quiz = client.generate(example("archaeology"), 6, types=["true_false"])
-    keys = [next(option.text for option in item.options if option.correct) for item in quiz.items]
-    assert Counter(keys) == {"True": 2, "False": 2, "Not Given": 2}
-    verdicts = {"True": "proved.", "False": "denied.", "Not Given": "doubted."}
-    for item, key in zip(quiz.items, keys, strict=True):
-        assert item.ordered and [option.text for option in item.options] == list(verdicts)
-        assert item.question.endswith(verdicts[key])
-
-
-def test_no_statement_gives_a_factual_answer_away(client):
-    quiz = client.generate(example("archaeology"), exam="ielts")
-    stated, asked = ({i.evidence.start for i in quiz.items if i.type == name} for name in ("true_false", "factual"))
-    assert stated and asked and stated.isdisjoint(asked)
-
-
 def test_a_word_is_named_with_a_paragraph_that_has_it_once(client):
     quiz = client.generate(example("archaeology"), 4, types=["vocabulary"])
     assert kinds(quiz) == {"vocabulary": 4}
@@ -114,3 +103,17 @@ def test_a_replacement_keeps_clear_of_what_the_rest_of_the_quiz_hides(client):
 def test_unknown_choices_are_refused(client, choices, cause):
     with pytest.raises(InvalidInputError, match=cause):
         client.generate(example("narrative"), **choices)
+
+
+def test_the_writer_and_the_scorer_handle_statements(toy_models, toy_gateway):
+    text = "Honey bees carry nectar from distant meadows to their hive."
+    tasks = [api.TASK_TRUE_STATEMENT, api.TASK_FALSE_STATEMENT, api.TASK_NOT_GIVEN_STATEMENT]
+    with grpc.insecure_channel(toy_models["distractor"].address) as channel:
+        write = DistractorServiceStub(channel).WriteParts
+        parts = write(api.WritePartsRequest(paragraph=text, cues=[api.Cue(task=t, sentence=text) for t in tasks])).parts
+        with pytest.raises(grpc.RpcError, match="needs a task"):
+            write(api.WritePartsRequest(paragraph=text, cues=[api.Cue()]))
+    with grpc.insecure_channel(toy_gateway.address) as channel:
+        request = VerifyRequest(passage=text, statements=[part.text for part in parts])
+        true, false, open_ = ScorerServiceStub(channel).Verify(request).verdicts
+    assert true.supported == false.contradicted == open_.unstated == 1

@@ -26,8 +26,7 @@ async def write(job: Job, attempt: Attempt) -> Outcome:
     """Each stage costs more than the one before, so each gets only the best of what that one let through."""
     outcome, paragraph = Outcome(), attempt.window.span.of(job.passage)
     to_write = min(attempt.wanted + 1, _MOST_WRITTEN)
-    request = pairs_request(paragraph, attempt, 2 * to_write + 2)
-    pairs = (await job.backends.pairs(request)).pairs if request.focus else []
+    pairs = (await job.backends.pairs(pairs_request(paragraph, attempt, 2 * to_write + 2))).pairs
     drafts: list[tuple[Candidate, Span]] = []
     for pair in sorted(pairs, key=lambda pair: -pair.log_probability):
         answer = Span(pair.span.start, pair.span.end).shifted(attempt.window.span.start)
@@ -62,13 +61,10 @@ def pairs_request(paragraph: str, attempt: Attempt, count: int) -> GeneratePairs
         shifted = (span.shifted(-window.span.start) for span in spans if span.overlaps(window.span))
         return [common_pb2.Span(start=max(start, 0), end=min(end, len(paragraph))) for start, end in shifted]
 
-    def unstated(items: list[Candidate]) -> list[Span]:
-        stated = [span for item in items for span in item.stated]
-        return [sentence for sentence in window.sentences if not any(map(sentence.overlaps, stated))]
-
-    focus = unstated(list(attempt.taken))
+    asked = [item.evidence for item in attempt.taken if item.type == "factual"]
+    focus = [sentence for sentence in window.sentences if not any(map(sentence.overlaps, asked))]
     if len(focus) < attempt.wanted or len(attempt.tried) >= 2 * len(window.sentences):
-        focus = unstated([item for item in attempt.taken if item.type != "factual"])
+        focus = list(window.sentences)
     return GeneratePairsRequest(
         paragraph=paragraph, count=count, seed=attempt.seed, focus=inside(focus), avoid=inside(list(attempt.tried))
     )
@@ -95,7 +91,6 @@ def _screened(job: Job, attempt: Attempt, pair: Pair, answer: Span) -> Candidate
         # A long answer makes a key that is easy to guess.
         merit=exp(min(pair.log_probability + 0.15, 0)) * 0.95 ** max(len(pair.answer.split()) - 9, 0),
         excerpt=own_text(job, attempt.window.span),
-        stated=(evidence,),
     )
     return next(filter(None, (clash(candidate, other) for other in attempt.taken)), candidate)
 
