@@ -61,7 +61,6 @@ class Generation:
             difficulty=common_pb2.Difficulty.Value(f"DIFFICULTY_{level.upper()}"),
             seed=seed,
             recipe=common_pb2.Recipe.Value(f"RECIPE_{recipe.upper()}"),
-            mend=recipe == "verified",
         )
         value = self._call("distractor", lambda: self._distractor.WriteOptions, request, _MODELS_OF[recipe])
         return WriteOptionsResponse.FromString(value).pools
@@ -71,7 +70,7 @@ class Generation:
 
         def make(wanted: int, seed: int) -> bytes:
             made = self._gateway.generate(text, wanted, difficulty=level, seed=seed, avoid=items, types=["factual"])
-            return made.SerializeToString()
+            return Quiz(items=[item for item in made.items if item.type == "factual"]).SerializeToString()
 
         items: list[Item] = []
         models = [self.models[name] for name in ("generator", *_MODELS_OF["verified"], "scorer_model")]
