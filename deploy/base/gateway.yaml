@@ -22,7 +22,7 @@ spec:
             - {name: QAGPLUS_DISTRACTOR_ADDRESS, value: "dns:///distractor:50053"}
             - {name: QAGPLUS_SCORER_ADDRESS, value: "dns:///scorer:50054"}
           resources:
-            requests: {cpu: 500m, memory: 256Mi}
+            requests: {cpu: 500m, memory: 384Mi}
             # Above the request by the 1 GiB that reading an uploaded document may take.
             limits: {cpu: "1", memory: 1280Mi}
 ---

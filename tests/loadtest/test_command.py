@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from contextlib import ExitStack
+from functools import partial
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import psutil
@@ -123,7 +124,11 @@ def test_an_interrupt_keeps_the_finished_steps(toy_models, tmp_path):
     before = len(server.records(method="Score"))
     load = ["--service", "scorer", "--rate", "0.1", "--seconds", "10", "--sweep", "3", "-o", tmp_path / "run.json"]
     command = [sys.executable, "-m", "qagplus", "loadtest", "--server", server.address, *load]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    # A test run in the background ignores SIGINT, and its children would too.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=heed
+    ) as process:
         # The warm-up, the first step's only request, and the first of the second step's two.
         until(lambda: len(server.records(method="Score")) >= before + 3 or process.poll() is not None)
         process.send_signal(signal.SIGINT)
