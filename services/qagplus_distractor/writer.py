@@ -6,6 +6,8 @@ from itertools import pairwise, takewhile
 from pathlib import Path
 from statistics import fmean
 
+from async_lru import alru_cache
+
 from qagplus_distractor import prompt
 from qagplus_distractor.decoding import Decoder
 from qagplus_distractor.forms import tidy
@@ -19,6 +21,8 @@ _LIST_TOKENS = 64
 _LIST_LENGTH = 4
 _LIST_TEMPERATURES = (0.5, 0.8)
 """One list of wrong options for each. Two short lists take fewer steps than a long one, and repeat themselves less."""
+_PARAGRAPHS_KEPT, _SECONDS_KEPT = 12, 180
+"""A quiz comes back to a paragraph for each item type and each try. One of usual length takes 30 MB."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +43,12 @@ class Writer:
     def __init__(self, folder: Path, hardware: Hardware) -> None:
         self.vocabulary = Vocabulary(folder / "tokenizer.json")
         self._graph = LanedGraph(folder / "decoder.onnx", hardware)
+        self._remembered = alru_cache(_PARAGRAPHS_KEPT, ttl=_SECONDS_KEPT)(self._read_afresh)
 
     async def read(self, paragraph: str) -> TextTree:
+        return (await self._remembered(paragraph)).fork()
+
+    async def _read_afresh(self, paragraph: str) -> TextTree:
         tree, tokens = TextTree(self._graph), self.vocabulary.encode(prompt.paragraph_prompt(paragraph))
         await tree.extend(rows_of(TRUNK, tokens, last_wanted=False))
         return tree

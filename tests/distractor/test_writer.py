@@ -11,6 +11,7 @@ from qagplus_distractor import prompt
 from qagplus_distractor.decoding import Decoder
 from qagplus_distractor.parts import write_parts
 from qagplus_distractor.writer import Question, Writer, Writing
+from qagplus_serving.runtime.causal import TRUNK, rows_of
 from qagplus_serving.runtime.checkpoint import Adapter, Checkpoint
 from qagplus_serving.runtime.export_causal import export_causal
 from qagplus_serving.runtime.session import Hardware
@@ -73,3 +74,16 @@ def test_parts_come_one_for_each_cue_and_depend_only_on_the_seed(writer):
     assert len(first) == 4
     assert first == asyncio.run(parts())
     assert not first[1].options
+
+
+def test_a_paragraph_is_read_once_and_requests_do_not_see_each_other(writer):
+    async def states():
+        first, second = await asyncio.gather(writer.read(PARAGRAPH), writer.read(PARAGRAPH))
+        assert first._cache is second._cache
+        word = rows_of(TRUNK, writer.vocabulary.encode(" wax"))
+        before = await first.extend(word)
+        return before["states"], (await second.extend(word))["states"], (await first.extend(word))["states"]
+
+    alone, beside_another, repeated = asyncio.run(states())
+    assert (alone == beside_another).all()
+    assert (alone != repeated).any()

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
 from itertools import compress
 
@@ -50,6 +51,12 @@ class TextTree:
         chunks = [slice(start, start + _CHUNK) for start in range(0, len(rows), _CHUNK)]
         parts = [await self._step(rows[chunk], positions[chunk]) for chunk in chunks]
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+    def fork(self) -> "TextTree":
+        """A tree that goes on by itself. The arrays are shared, since a step replaces them and never changes them."""
+        tree = copy(self)
+        tree._branches, tree._lengths = self._branches.copy(), self._lengths.copy()
+        return tree
 
     def forget(self, branches: Iterable[Branch]) -> None:
         """Frees the cache of these branches and of all that continue them."""
