@@ -12,7 +12,7 @@ from tqdm import tqdm
 from qagplus import limits
 from qagplus.settings import ServerSettings
 from qagplus_evaluation.figures import print_figures, share
-from qagplus_generator.sampler import Sampler, draw_answers
+from qagplus_generator.sampler import ANSWER_TEMPERATURE, Sampler, draw_answers
 from qagplus_generator.server import GeneratorService
 from qagplus_serving.cpu import cpu_limit
 from qagplus_training.datasets import Example, read_paragraphs
@@ -35,15 +35,15 @@ def run(options: argparse.Namespace) -> None:
 async def _measure(sampler: Sampler, pairs: list[tuple[str, Example]], noise: np.random.Generator) -> dict[str, str]:
     questions: list[str] = []
     changed: list[bool] = []
-    distinct: list[int] = []
+    distinct: dict[float, list[int]] = {1.0: [], ANSWER_TEMPERATURE: []}
     for start in tqdm(range(0, len(pairs), _BATCH), "Asking", unit="batch", leave=False, disable=None):
         answers = [(text, example.answer) for text, example in pairs[start : start + _BATCH]]
         samples = [await sampler.sample_priors(text, _SAMPLES, noise) for text, _ in answers]
         for (text, _), (_, scores, tokens) in zip(answers, samples, strict=True):
             # One at a time, so that a sample is free to repeat another.
-            distinct.append(
-                len({span for one in scores for span in draw_answers(text, one[None], tokens, [], [], noise)})
-            )
+            for temperature, counts in distinct.items():
+                drawn = (draw_answers(text, one[None], tokens, [], [], noise, temperature) for one in scores)
+                counts.append(len({span for spans in drawn for span in spans}))
         asked = [question for question, _ in await sampler.ask(answers, np.array([sample[0][0] for sample in samples]))]
         questions += asked
         if start < len(pairs) / 3:
@@ -52,6 +52,7 @@ async def _measure(sampler: Sampler, pairs: list[tuple[str, Example]], noise: np
     bleu = sacrebleu.corpus_bleu(questions, [[example.question for _, example in pairs]], lowercase=True)
     return {
         "Question BLEU-4, given the answer": f"{bleu.score:.1f} ({len(pairs)} questions)",
-        f"Distinct answer spans in {_SAMPLES} prior samples": f"{fmean(distinct):.1f}",
+        f"Distinct answer spans in {_SAMPLES} prior samples": f"{fmean(distinct[1.0]):.1f}",
+        f"The same at the served temperature of {ANSWER_TEMPERATURE}": f"{fmean(distinct[ANSWER_TEMPERATURE]):.1f}",
         "Another question latent alone changes the question": share(changed),
     }

@@ -21,7 +21,7 @@ from qagplus_serving.runtime.t5 import T5, encoder_lane
 
 _QUESTION_TOKENS = 40
 _QUESTION_TEMPERATURE = 0.6
-_ANSWER_TEMPERATURE = 0.5
+ANSWER_TEMPERATURE = 0.5
 
 
 @dataclass(frozen=True)
@@ -98,6 +98,7 @@ def draw_answers(
     focus: Sequence[Span],
     avoid: Sequence[Span],
     random: np.random.Generator,
+    temperature: float = ANSWER_TEMPERATURE,
 ) -> list[Span]:
     """One span from each sample. No two overlap, and a sentence gets a second only when every other has one."""
     if not tokens:
@@ -122,7 +123,7 @@ def draw_answers(
         if not free.any():
             break
         unasked = free & ~touching(asked)
-        noisy = sample / _ANSWER_TEMPERATURE + random.gumbel(size=sample.shape)
+        noisy = sample / temperature + random.gumbel(size=sample.shape)
         first, last = np.unravel_index(
             np.where(unasked if unasked.any() else free, noisy, -np.inf).argmax(), free.shape
         )
