@@ -1,6 +1,7 @@
 """The writer and the critic at work on one paragraph, which they read once between them."""
 
 from dataclasses import dataclass, field
+from itertools import combinations
 
 import numpy as np
 
@@ -31,6 +32,8 @@ class ReviewedDraft:
     """Why nothing was written, if nothing was."""
     tempting: dict[str, float] = field(default_factory=dict)
     needs_reading: float = 1.0
+    alike: dict[frozenset[str], float] = field(default_factory=dict)
+    """For two wrong options, from -1 to 1: how near they are, beside the rest of the pool."""
 
 
 class Drafter:
@@ -82,4 +85,11 @@ class Drafter:
             drafts[number].wrong = dict(zip(pools[number], (sensible * wrong).tolist(), strict=True))
             drafts[number].tempting = dict(zip(pools[number], tempting.tolist(), strict=True))
             (drafts[number].needs_reading,) = estimate(Probe.HIDDEN_KEY, key_features[number] - features.mean(0))
+            drafts[number].alike = _likeness(pools[number], features, key_features[number])
         return drafts
+
+
+def _likeness(options: list[str], features: np.ndarray, key_features: np.ndarray) -> dict[frozenset[str], float]:
+    centred = features - np.vstack([features, key_features]).mean(0)
+    directions = dict(zip(options, centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-9), strict=True))
+    return {frozenset(pair): float(directions[pair[0]] @ directions[pair[1]]) for pair in combinations(options, 2)}

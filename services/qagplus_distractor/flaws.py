@@ -61,9 +61,13 @@ def set_flaw(paragraph: str, key: str, wrong: list[str]) -> str | None:
     """Cues that give the key away only beside these three."""
     if len(key.split()) >= 4 and max(map(len, wrong)) < 0.75 * len(key):
         return "longest_key"
-    for mark in (r"\d", r"[\"“]"):
+    for mark in (r"\d", r"\d\S* ?(to|and|[-–]) ?\d", r"[\"“]"):
         if re.search(mark, key) and not any(re.search(mark, option) for option in wrong):
             return "type_cue"
+    # One unit for all four amounts, or one for each.
+    frames = [amount.frame for option in (key, *wrong) if (amount := quantity(option))]
+    if len(frames) == 4 and max(map(frames.count, frames)) == 3:
+        return "odd_unit"
     if contains(paragraph, key) and not any(content(option) & content(paragraph) for option in wrong):
         return "lone_match"
     closeness = [similarity(key, option) for option in wrong]

@@ -1,5 +1,7 @@
 """The grammatical form of an option, as far as its first word shows it."""
 
+import re
+
 from qagplus.words import words
 
 _FORMS = {
@@ -9,6 +11,16 @@ _FORMS = {
     "so": "so-clause",
     "whether": "whether-clause",
 }
+_OPENINGS = {
+    "pronoun": "he she it they",
+    "preposition": "in on at by for from with into through during after before until since near along under over",
+    "hedge": "about around nearly almost roughly",
+}
+
+
+def opening(option: str) -> str:
+    """The kind of its first word. Options that differ in it may all fit, but read as an odd set."""
+    return next((kind for kind, listed in _OPENINGS.items() if set(words(option)[:1]) & set(listed.split())), "")
 
 
 def form(option: str) -> str:
@@ -19,8 +31,12 @@ def form(option: str) -> str:
 
 
 def tidy(option: str) -> str:
-    """A capital first and no final stop, so that neither marks an option out. An abbreviation keeps its stop."""
-    option = " ".join(option.split()).rstrip(",")
-    if option.endswith(".") and "." not in option.split()[-1][:-1]:
-        option = option[:-1]
+    """A capital first and no final stop, so that neither marks an option out."""
+    option = tidy_ending(option)
     return option[:1].upper() + option[1:] if option[1:2].islower() or option[1:2] == " " else option
+
+
+def tidy_ending(text: str) -> str:
+    """An abbreviation keeps its stop, or gets it back."""
+    text = " ".join(text.split()).rstrip(",").removesuffix(".")
+    return f"{text}." if re.search(r"\b[A-Za-z]\.[A-Za-z]$", text) else text

@@ -4,13 +4,17 @@ from itertools import combinations
 from math import exp, log, prod
 from statistics import fmean
 
+from qagplus.quantities import quantity
 from qagplus.v1.distractor_pb2 import OptionPool
 from qagplus.words import content, presence, similarity
 from qagplus_distractor import flaws
 from qagplus_distractor.drafting import ReviewedDraft
+from qagplus_distractor.forms import opening
 
 SOUND_OPTION = 0.35
 _MISMATCH_WEIGHT = 0.3
+_SHORT_OPTION_WORDS = 6
+_USUAL_LIKENESS = 0.15
 
 
 def filtered_pool(paragraph: str, question: str, draft: ReviewedDraft) -> OptionPool:
@@ -32,7 +36,7 @@ def filtered_pool(paragraph: str, question: str, draft: ReviewedDraft) -> Option
             if flaw not in (each.reason for each in pool.rejected):
                 pool.rejected.add(text=" / ".join(wrong), reason=flaw)
         else:
-            matched = exp(-_MISMATCH_WEIGHT * _mismatch(paragraph, question, key, wrong))
+            matched = exp(-_MISMATCH_WEIGHT * (_mismatch(paragraph, question, key, wrong) + _sameness(draft, wrong)))
             tempting = fmean(draft.tempting.get(option, 1) for option in wrong)
             unguessable = (0.3 + 0.7 * tempting) * (0.3 + 0.7 * draft.needs_reading)
             pool.sets.add(members=members, soundness=matched * unguessable * prod(draft.wrong[each] for each in wrong))
@@ -48,4 +52,12 @@ def _mismatch(paragraph: str, question: str, key: str, wrong: list[str]) -> floa
     echoes_most = presence(key, paragraph) > max(presence(option, paragraph) for option in wrong)
     given = content(f"{question} {key}")
     twins = any(content(first) & content(second) - given for first, second in combinations(wrong, 2))
-    return 2 * alike**2 + length + 0.4 * longest + 1.2 * echoes_most + 1.5 * twins
+    unlike = sum(opening(option) != opening(key) for option in wrong)
+    wordy = max(max(len(option.split()) for option in (key, *wrong)) - _SHORT_OPTION_WORDS, 0)
+    return 2 * alike**2 + length + 0.8 * longest + 1.6 * echoes_most + 2 * twins + 0.7 * unlike + 0.2 * wordy
+
+
+def _sameness(draft: ReviewedDraft, wrong: list[str]) -> float:
+    """Two options may mean one thing and share no word. Two amounts are always near, and never the same."""
+    pairs = [frozenset(pair) for pair in combinations(wrong, 2) if not all(map(quantity, pair))]
+    return 6 * max([0, *(draft.alike.get(pair, 0) - _USUAL_LIKENESS for pair in pairs)])

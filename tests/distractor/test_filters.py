@@ -52,6 +52,14 @@ def test_a_flawed_option_is_rejected_and_reported(option, reason):
     assert [list(each.members) for each in pool.sets] == [[0, 1, 2]]
 
 
+def test_options_that_the_critic_finds_alike_are_not_offered_together():
+    draft = reviewed("Put off", ["Completed", "Finished", "Started", "Cancelled"])
+    for pair in ({"Completed", "Finished"}, {"Started", "Cancelled"}):
+        draft.alike = {frozenset(pair): 0.8}
+        pool = filtered_pool(PARAGRAPH, QUESTION, draft)
+        assert not pair <= {pool.wrong[index] for index in pool.sets[0].members}
+
+
 def test_words_that_only_start_alike_are_different():
     assert flaws.key_flaw("Which pigment is in chloroplasts?", "Chlorophyll") is None
     assert flaws.wrong_flaw("What flows along the wire?", "Electrons", "Electrolytes", []) is None
@@ -86,6 +94,9 @@ def test_stems(question, reason):
     [
         (KEY, ["It smoked", "It leaked", "It smelled"], "longest_key"),
         ("In 1870", ["At night", "In winter", "At Easter"], "type_cue"),
+        ("80-85 years", ["200 years", "400 years", "100 years"], "type_cue"),
+        ("26 keepers", ["300 keepers", "500 people", "90 keepers"], "odd_unit"),
+        ("Two weeks", ["Two hours", "Two days", "Two months"], None),
         ("Kerosene", ["Paraffin", "Charcoal", "Beeswax"], "lone_match"),
         ("Large red cups", ["Small red cups", "Large blue cups", "Large red bowls"], "convergence"),
     ],
@@ -100,7 +111,7 @@ def test_a_key_that_stands_in_the_question_rejects_the_item():
 
 
 def test_tidy():
-    assert [tidy(text) for text in (" peat  fires.", "at 6 p.m.", "pH levels", "a fire")] == [
+    assert [tidy(text) for text in (" peat  fires.", "at 6 p.m", "pH levels", "a fire")] == [
         "Peat fires",
         "At 6 p.m.",
         "pH levels",
