@@ -1,5 +1,6 @@
 """Has the scorer read a candidate, and chooses its three wrong options from the pool."""
 
+import asyncio
 from dataclasses import replace
 from math import exp
 from statistics import fmean
@@ -26,6 +27,8 @@ async def checked(job: Job, candidate: Candidate, pool: OptionPool) -> Candidate
     """The candidate with its wrong options, or the reason to drop it. Options are judged only as they are needed."""
     backends, paragraph = job.backends, candidate.context.of(job.passage)
     verdicts: dict[str, float] = {}
+    outside = {} if candidate.excerpt else await asyncio.to_thread(_sentences_outside, job.passage, candidate.context)
+    read_afar: set[str] = set()
 
     def texts(options: OptionSet) -> list[str]:
         return [pool.wrong[index] for index in options.members]
@@ -48,11 +51,12 @@ async def checked(job: Job, candidate: Candidate, pool: OptionPool) -> Candidate
             return "key_not_confirmed"
         if could_be_right(wrong):
             continue
-        if not candidate.excerpt:
-            afar = await together(_judged_afar(job, candidate, option) for option in wrong)
-            verdicts.update((option, max(verdicts[option], each)) for option, each in zip(wrong, afar, strict=True))
-            if could_be_right(wrong):
-                continue
+        unread = [option for option in wrong if option not in read_afar]
+        afar = await together(_judged_afar(job, candidate, option, outside) for option in unread)
+        verdicts.update((option, max(verdicts[option], each)) for option, each in zip(unread, afar, strict=True))
+        read_afar.update(unread)
+        if could_be_right(wrong):
+            continue
         item = ScoreRequest(passage=paragraph, question=candidate.question, options=[*wrong, pool.key])
         if (await backends.score(item)).probabilities[-1] < KEY_PICKED:
             return "key_not_picked"
@@ -61,16 +65,19 @@ async def checked(job: Job, candidate: Candidate, pool: OptionPool) -> Candidate
     return "second_key"
 
 
-async def _judged_afar(job: Job, candidate: Candidate, option: str) -> float:
-    """A sentence outside the window may make a wrong option right. The one that echoes it most is read too."""
-    passage, window = job.passage, candidate.context
-    own = content(option) - content(candidate.question)
+def _sentences_outside(passage: str, window: Span) -> dict[Span, set[str]]:
     reach = Span(max(window.start - _REACH_CHARACTERS, 0), window.end + _REACH_CHARACTERS)
     sentences = (span.shifted(reach.start) for span in sentence_spans(reach.of(passage)))
-    echoes = {span: len(own & content(span.of(passage))) for span in sentences if not span.overlaps(window)}
+    return {span: content(span.of(passage)) for span in sentences if not span.overlaps(window)}
+
+
+async def _judged_afar(job: Job, candidate: Candidate, option: str, outside: dict[Span, set[str]]) -> float:
+    """A sentence outside the window may make a wrong option right. The one that echoes it most is read too."""
+    own = content(option) - content(candidate.question)
+    echoes = {span: len(own & said) for span, said in outside.items()}
     best = max(echoes, key=echoes.__getitem__, default=None)
     if best is None or echoes[best] <= _ECHOED * len(own):
         return 0.0
-    text = " ".join(span.of(passage) for span in sorted((best, candidate.evidence)))
+    text = " ".join(span.of(job.passage) for span in sorted((best, candidate.evidence)))
     request = JudgeRequest(passage=text, question=candidate.question, options=[option])
     return (await job.backends.judge(request)).probabilities[0]
