@@ -12,6 +12,8 @@ from qagplus_gateway.backends import together
 from qagplus_gateway.candidates import Candidate
 from qagplus_gateway.item_types._gaps import excerpt_around
 from qagplus_gateway.item_types._rated_gaps import nearby, ratings
+from qagplus_gateway.item_types._synonyms import SYNONYMOUS, as_synonyms, three_unlike
+from qagplus_gateway.item_types._word_classes import tags
 from qagplus_gateway.item_types._word_items import Word, distinct_words, words_of, written_for
 from qagplus_gateway.item_types._wording import opening, own_text, paragraph_around, paragraph_name
 
@@ -20,7 +22,7 @@ _AIMED_RARITY = {DIFFICULTY_EASY: 3.9, DIFFICULTY_HARD: 4.9}
 _USUAL_RARITY, _LEAST_RARITY = 4.4, 3.2
 _WORDS_OFFERED = 14
 _MEANS_IT, _COULD_MEAN_IT = 0.3, 0.12
-_LEAST_LIKING = -5.5
+_KEY_LISTED = -4.3
 _LEAST_MARGIN = 4.5
 """How much likelier, in log-probability, the language model must find the key as a definition."""
 _KEY_FITS, _WRONG_FITS = -7.0, -15.0
@@ -33,6 +35,7 @@ async def write(job: Job, attempt: Attempt) -> Outcome:
         word
         for word in words
         if rarity(word.text) >= _LEAST_RARITY
+        and tags(word.text).isdisjoint(("JJR", "JJS"))
         and paragraph_around(job.passage, word.place).of(job.passage).count(word.text) == 1
     ]
     written = await written_for(job, attempt, TASK_VOCABULARY, words, _WORDS_OFFERED)
@@ -41,7 +44,7 @@ async def write(job: Job, attempt: Attempt) -> Outcome:
 
 
 async def _item(job: Job, attempt: Attempt, word: Word, part: Part) -> Candidate | str:
-    if part.log_probability < _LEAST_LIKING:
+    if not part.options:
         return "poor_word"
     keys = [key for key in distinct_words(part.options[:1], word.text) if rarity(key) < rarity(word.text) + 0.3]
     if not keys:
@@ -50,6 +53,11 @@ async def _item(job: Job, attempt: Attempt, word: Word, part: Part) -> Candidate
     pool = distinct_words(part.options[1:], word.text, key)
     shown = excerpt_around(job, attempt, word.sentence) if job.exam.excerpts_only else word.sentence
     if len(pool) < 3 or shown is None:
+        return "too_few_options"
+    usual = await as_synonyms(job, word.text, [key, *pool])
+    if usual[key] < _KEY_LISTED:
+        return "no_synonym"
+    if len(pool := [option for option in pool if usual[option] < SYNONYMOUS]) < 3:
         return "too_few_options"
     rated = nearby(job.passage, word.place, word.sentence, 15, 3)
     own, *others = await ratings(job, rated, word.place, [word.text, key, *pool])
@@ -66,7 +74,7 @@ async def _item(job: Job, attempt: Attempt, word: Word, part: Part) -> Candidate
     pool = [option for option in pool if margins[option] >= _LEAST_MARGIN]
     # Those that read best in the sentence, so that the context alone does not give the answer.
     sound = [option for option in pool if means[option] < _COULD_MEAN_IT and fit[option] > _WRONG_FITS]
-    wrong = sorted(sound, key=lambda option: -fit[option])[:3]
+    wrong = await three_unlike(job, sorted(sound, key=lambda option: -fit[option]))
     if len(wrong) < 3:
         return "too_few_options"
     paragraph = paragraph_around(job.passage, word.place)
@@ -79,7 +87,7 @@ async def _item(job: Job, attempt: Attempt, word: Word, part: Part) -> Candidate
         word.text,
         tuple(wrong),
         shown,
-        merit=means[key] ** 0.5 * exp(0.1 * part.log_probability),
+        merit=means[key] ** 0.5 * exp(0.1 * (part.log_probability + usual[key])),
         type="vocabulary",
         excerpt=own_text(job, shown),
         reasons=(
