@@ -14,18 +14,14 @@ from types import SimpleNamespace
 from qagplus.sentences import Span, sentence_spans
 from qagplus.settings import ServerSettings
 from qagplus.v1 import distractor_pb2 as api
-from qagplus.words import contains
+from qagplus.words import contains, words
 from qagplus_serving.batching import Batcher
 from qagplus_serving.runtime.cache import ExportedModel
 from qagplus_serving.server import serve
 
 STEPS = 10
-VERDICTS = {
-    api.TASK_TRUE_STATEMENT: "proved",
-    api.TASK_FALSE_STATEMENT: "denied",
-    api.TASK_NOT_GIVEN_STATEMENT: "doubted",
-}
 VERBS = ["help", "yell", "jump", "cough", "bark"]
+SIBLINGS = ["velvet gloves", "kites"]
 WRONG = ["Xylophones", "Quasars", "Zeppelins", "Yodellers", "Jacarandas", "Kumquats", "Wombats"]
 
 
@@ -71,19 +67,24 @@ class ToyWriter:
         ]
 
     async def parts(self, paragraph, cues, seed):
-        """Statements name their own verdict. Every word means the first of VERBS."""
-        chooser, parts = random.Random(seed), []
-        for index, cue in enumerate(cues):
-            if cue.task in VERDICTS:
-                words = chooser.sample(found := re.findall(r"\b[a-z]{4,}\b", cue.sentence), min(len(found), 4))
-                parts.append(api.Part(text=f"The {' of '.join(words)} was {VERDICTS[cue.task]}"))
-            else:
-                ending = re.search("(ed|ing|s|)$", cue.words[index])[0]
-                parts.append(api.Part(text=cue.words[index], options=[verb + ending for verb in VERBS]))
-        return parts
+        """Every word means the first of VERBS."""
+        chosen = [cue.words[index] for index, cue in enumerate(cues)]
+        return [
+            api.Part(text=word, options=[verb + re.search("(ed|ing|s|)$", word)[0] for verb in VERBS])
+            for word in chosen
+        ]
+
+    async def members(self, start):
+        return [api.Part(text=sibling, log_probability=-1) for sibling in SIBLINGS]
 
     async def rate(self, start, endings):
-        """Prefers the first, and the one synonym."""
+        """Prefers the first, and the one synonym. A list reads well in any order, and nothing is a kind of another."""
+        if start.startswith("Synonyms"):
+            return [-10.0 * (VERBS[0] not in ending) for ending in endings]
+        if start.endswith(" and") and endings[0].startswith(" other"):
+            return [-10.0 * ending.startswith(" other") for ending in endings]
+        if len({tuple(sorted(words(ending))) for ending in endings}) == 1 and words(endings[0]) != words(endings[-1]):
+            return [-2.0 * index if endings[0].count(".") < 2 else -10.0 * bool(index) for index in range(len(endings))]
         return [-10.0 * bool(index and VERBS[0] not in ending) for index, ending in enumerate(endings)]
 
 
@@ -116,7 +117,7 @@ class ToyReader:
     """Believes an option whose last word, less a final s, is in the passage, or is the toy writer's one synonym."""
 
     async def verify(self, passage, statement):
-        return [float(contains(statement, word)) for word in VERDICTS.values()]
+        return [0.0, 0.0, 1.0]
 
     async def judge(self, passage, question, options):
         passage += " help helped helping"

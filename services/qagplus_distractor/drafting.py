@@ -9,6 +9,7 @@ from qagplus.v1.distractor_pb2 import Cue, Part
 from qagplus_distractor.critic import Critic, Probe, Review
 from qagplus_distractor.decoding import Decoder
 from qagplus_distractor.flaws import key_flaw
+from qagplus_distractor.lists import next_members
 from qagplus_distractor.parts import write_parts
 from qagplus_distractor.writer import Question, Writer, Writing
 
@@ -48,6 +49,9 @@ class Drafter:
 
     async def rate(self, start: str, endings: list[str]) -> list[float]:
         return await self.writer.rate(start, endings)
+
+    async def members(self, start: str) -> list[Part]:
+        return await next_members(Decoder(self.writer.blank(), self.writer.vocabulary, 0), start)
 
     async def drafts(self, paragraph: str, questions: list[Question], seed: int, best: int) -> list[ReviewedDraft]:
         """With `best` set, each stage goes on with only the soundest of what the stage before gave."""

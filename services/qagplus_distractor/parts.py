@@ -18,7 +18,7 @@ _TEXT_TOKENS = 32
 _OPTIONS_TEMPERATURE = 0.3
 _OPTIONS_TOKENS = 80
 _MOST_OPTIONS = 7
-_LEAST_LOG_PROBABILITY = -6.0
+_LEAST_LOG_PROBABILITY = -5.5
 """A word that the writer likes less than this is not worth its options."""
 
 
@@ -32,7 +32,7 @@ async def write_parts(decoder: Decoder, cues: Sequence[Cue]) -> list[Part]:
     parts, starts = {branch: _part(texts[branch], cue) for branch, cue in zip(texts, cues, strict=True)}, {}
     for branch, cue in zip(parts, cues, strict=True):
         is_promising = parts[branch].text and parts[branch].log_probability >= _LEAST_LOG_PROBABILITY
-        if is_promising and not cue.without_options and (label := tasks.options_prompt(cue.task)):
+        if is_promising and (label := tasks.options_prompt(cue.task)):
             starts[branch] = [texts[branch].tokens[-1], *encode(label)], _OPTIONS_TEMPERATURE
     only_words = all(" " not in parts[branch].text for branch in starts)
     separator, line_end = encode(prompt.SEPARATOR)[0], encode("\n")[0]

@@ -114,3 +114,10 @@ class DistractorService(ModelService, distractor_pb2_grpc.DistractorServiceServi
         async with self.working:
             scores = await self.drafter.rate(request.start, list(request.endings))
         return distractor_pb2.RateTextsResponse(log_probabilities=scores)
+
+    async def ContinueList(
+        self, request: distractor_pb2.ContinueListRequest, context: Any
+    ) -> distractor_pb2.ContinueListResponse:
+        check_text("start", request.start, limits.PARAGRAPH_CHARACTERS)
+        async with self.working:
+            return distractor_pb2.ContinueListResponse(members=await self.drafter.members(request.start))

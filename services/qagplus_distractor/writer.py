@@ -45,11 +45,14 @@ class Writer:
         self._graph = LanedGraph(folder / "decoder.onnx", hardware)
         self._remembered = alru_cache(_PARAGRAPHS_KEPT, ttl=_SECONDS_KEPT)(self._read_afresh)
 
+    def blank(self) -> TextTree:
+        return TextTree(self._graph)
+
     async def read(self, paragraph: str) -> TextTree:
         return (await self._remembered(paragraph)).fork()
 
     async def _read_afresh(self, paragraph: str) -> TextTree:
-        tree, tokens = TextTree(self._graph), self.vocabulary.encode(prompt.paragraph_prompt(paragraph))
+        tree, tokens = self.blank(), self.vocabulary.encode(prompt.paragraph_prompt(paragraph))
         await tree.extend(rows_of(TRUNK, tokens, last_wanted=False))
         return tree
 
@@ -64,7 +67,7 @@ class Writer:
             for place, (token, following) in enumerate(pairwise(tokens))
             if place >= shared or not number
         ]
-        totals = await _totals(TextTree(self._graph), rows)
+        totals = await _totals(self.blank(), rows)
         return [totals[TRUNK] + totals[number,] for number in range(len(endings))]
 
 

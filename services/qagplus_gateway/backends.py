@@ -49,6 +49,10 @@ class Backends:
         response = await self._distractor.call(distractor_pb2_grpc.DistractorServiceStub, "RateTexts", request)
         return list(response.log_probabilities)
 
+    async def members(self, start: str) -> Sequence[distractor_pb2.Part]:
+        request = distractor_pb2.ContinueListRequest(start=start)
+        return (await self._distractor.call(distractor_pb2_grpc.DistractorServiceStub, "ContinueList", request)).members
+
     async def verify(self, request: scorer_pb2.VerifyRequest) -> scorer_pb2.VerifyResponse:
         return await self._scorer.call(scorer_pb2_grpc.ScorerServiceStub, "Verify", request)
 

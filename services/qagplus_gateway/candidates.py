@@ -6,6 +6,8 @@ from qagplus.sentences import Span
 from qagplus.v1.common_pb2 import BleuTally, Item
 from qagplus.words import contains, content, presence, similarity
 
+_ABOUT_FACTS = ("factual", "negative")
+
 
 @dataclass(frozen=True)
 class Candidate:
@@ -29,6 +31,8 @@ class Candidate:
     typed_answers: tuple[str, ...] = ()
     unchecked: bool = False
     bleu: BleuTally | None = field(default=None, hash=False)
+    stated: tuple[Span, ...] = ()
+    """Sentences whose facts it tells or asks for."""
     quoted: tuple[Span, ...] = ()
     """What its stem may quote, apart from the evidence."""
 
@@ -46,11 +50,14 @@ class Candidate:
             type=kind,
             excerpt=item.excerpt,
             hidden=tuple(Span(piece.start, piece.end) for piece in item.hidden),
+            stated=(evidence,) if kind in _ABOUT_FACTS else (),
         )
 
     def shows(self, piece: Span) -> bool:
         """Whether it shows that piece of the passage or rests on it."""
-        return any(map(piece.overlaps, (self.context,) if self.excerpt else (self.evidence, *self.quoted)))
+        return any(
+            map(piece.overlaps, (self.context,) if self.excerpt else (self.evidence, *self.stated, *self.quoted))
+        )
 
 
 def clash(first: Candidate, second: Candidate) -> str | None:
@@ -61,8 +68,10 @@ def clash(first: Candidate, second: Candidate) -> str | None:
         return _factual_clash(first, second)
     same_stem = (first.question, first.excerpt) == (second.question, second.excerpt)
     same_answer = bool(first.answer) and not {first.answer, first.key}.isdisjoint((second.answer, second.key))
-    is_repeat = same_stem or same_answer or first.evidence.overlaps(second.evidence)
-    return "repeat" if first.type == second.type and is_repeat else None
+    if first.type == second.type and (same_stem or same_answer or first.evidence.overlaps(second.evidence)):
+        return "repeat"
+    same_fact = any(left.overlaps(right) for left in first.stated for right in second.stated)
+    return "gives_away" if same_fact else None
 
 
 def _exposes(teller: Candidate, other: Candidate) -> bool:
@@ -88,13 +97,11 @@ def _answers(candidate: Candidate) -> list[str]:
 
 
 def _gives_away(teller: Candidate, other: Candidate) -> bool:
-    """Whether one item's stem holds the other's answer, beside enough of its question to tie the two."""
+    """Whether one item's stem or key holds the other's answer, beside enough of its question to tie the two."""
     told = f"{teller.question} {teller.key}"
     related = teller.evidence.overlaps(other.evidence) or presence(other.question, told) >= 0.4
     for answer in _answers(other):
         telling = content(answer) - content(other.question)
-        if related and (
-            contains(teller.question, answer) or len(telling & content(teller.question)) > len(telling) / 2
-        ):
+        if related and (contains(told, answer) or len(telling & content(told)) > len(telling) / 2):
             return True
     return False

@@ -62,6 +62,7 @@ def _candidate(job: Job, attempt: Attempt, pair: Pair, pool: OptionPool) -> Cand
         merit=1.0,
         reasons=(key_reason, *[_WRONG_REASONS[job.recipe]] * len(wrong)),
         unchecked=True,
+        stated=(evidence,),
         bleu=pool.bleu if pool.HasField("bleu") else None,
     )
     return next(filter(None, (clash(candidate, other) for other in attempt.taken)), candidate)

@@ -42,6 +42,10 @@ def test_amounts_stay_in_order_and_other_items_restore_the_balance():
     [
         (candidate("It was costly", question="Why did the keepers change their fuel?"), "repeat"),
         (candidate("Keepers", question="Who stopped buying after whale oil tripled in price?"), "gives_away"),
+        (
+            candidate("Whale oil prices, as lamps burned more each winter", question="What worried the board?"),
+            "gives_away",
+        ),
         (candidate("Daily", question="How often were the lenses cleaned?", evidence=SECOND), None),
     ],
 )

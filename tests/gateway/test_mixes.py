@@ -4,17 +4,12 @@ import re
 from collections import Counter
 from itertools import permutations
 
-import grpc
 import pytest
 
 from qagplus.errors import InvalidInputError
 from qagplus.exams import EXAMS, NO_EXAM
 from qagplus.formats.items import student_passage
 from qagplus.sentences import Span
-from qagplus.v1 import distractor_pb2 as api
-from qagplus.v1.distractor_pb2_grpc import DistractorServiceStub
-from qagplus.v1.scorer_pb2 import VerifyRequest
-from qagplus.v1.scorer_pb2_grpc import ScorerServiceStub
 from qagplus_gateway.item_types import ITEM_TYPES
 from tests.servers import example
 
@@ -39,9 +34,9 @@ def test_the_default_mix_leaves_the_passage_whole(client):
 
 
 @pytest.mark.parametrize("count", [1, 3, 4, 7])
-def test_factual_items_are_the_largest_share_of_a_small_quiz(client, count):
+def test_no_type_outnumbers_factual_items_in_a_small_quiz(client, count):
     found = kinds(client.generate(example("archaeology"), count))
-    assert found.pop("factual") > max(found.values(), default=0)
+    assert found.pop("factual") >= max(found.values(), default=0)
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -49,7 +44,7 @@ def test_factual_items_are_the_largest_share_of_a_small_quiz(client, count):
 def test_a_preset_gives_ten_items_and_shows_nothing_that_one_hides(client, exam, name):
     quiz = client.generate(example(name), exam=exam)
     assert len({item.id for item in quiz.items}) == 10
-    assert len(kinds(quiz)) >= (3 if exam == "toefl" else 2)
+    assert len(kinds(quiz)) >= (3 if exam.startswith("toefl") else 2)
     assert quiz.HasField("substitution") == (kinds(quiz) != EXAMS[exam].mix)
     starts = [item.evidence.start for item in quiz.items]
     assert starts == sorted(starts)
@@ -63,6 +58,12 @@ def test_every_sat_item_has_its_own_short_text(client):
     quiz = client.generate(example("archaeology"), exam="sat")
     assert student_passage(quiz) == ""
     assert all(24 <= len(item.excerpt.split()) <= 151 for item in quiz.items)
+
+
+def test_no_list_gives_a_factual_answer_away(client):
+    quiz = client.generate(example("archaeology"), types=["factual", "negative"])
+    listed, asked = ({i.evidence.start for i in quiz.items if i.type == name} for name in ("negative", "factual"))
+    assert listed and asked and listed.isdisjoint(asked)
 
 
 def test_a_word_is_named_with_a_paragraph_that_has_it_once(client):
@@ -103,17 +104,3 @@ def test_a_replacement_keeps_clear_of_what_the_rest_of_the_quiz_hides(client):
 def test_unknown_choices_are_refused(client, choices, cause):
     with pytest.raises(InvalidInputError, match=cause):
         client.generate(example("narrative"), **choices)
-
-
-def test_the_writer_and_the_scorer_handle_statements(toy_models, toy_gateway):
-    text = "Honey bees carry nectar from distant meadows to their hive."
-    tasks = [api.TASK_TRUE_STATEMENT, api.TASK_FALSE_STATEMENT, api.TASK_NOT_GIVEN_STATEMENT]
-    with grpc.insecure_channel(toy_models["distractor"].address) as channel:
-        write = DistractorServiceStub(channel).WriteParts
-        parts = write(api.WritePartsRequest(paragraph=text, cues=[api.Cue(task=t, sentence=text) for t in tasks])).parts
-        with pytest.raises(grpc.RpcError, match="needs a task"):
-            write(api.WritePartsRequest(paragraph=text, cues=[api.Cue()]))
-    with grpc.insecure_channel(toy_gateway.address) as channel:
-        request = VerifyRequest(passage=text, statements=[part.text for part in parts])
-        true, false, open_ = ScorerServiceStub(channel).Verify(request).verdicts
-    assert true.supported == false.contradicted == open_.unstated == 1

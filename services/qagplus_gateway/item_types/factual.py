@@ -13,12 +13,15 @@ from qagplus_gateway.attempts import Attempt, Job, Outcome
 from qagplus_gateway.backends import together
 from qagplus_gateway.candidates import Candidate, clash
 from qagplus_gateway.checks import checked
+from qagplus_gateway.item_types._stems import promise, stem_flaw
 from qagplus_gateway.item_types._wording import own_text
 from qagplus_gateway.screening import wording_flaw
 
 HIDES_TEXT = False
 _MOST_WRITTEN = 4
 """Bounds the distractor service's memory."""
+_SPARE_QUESTIONS = 2
+"""So many more go to the critic than will get options."""
 _LEAST_LOG_PROBABILITY = -0.47
 
 
@@ -26,15 +29,18 @@ async def write(job: Job, attempt: Attempt) -> Outcome:
     """Each stage costs more than the one before, so each gets only the best of what that one let through."""
     outcome, paragraph = Outcome(), attempt.window.span.of(job.passage)
     to_write = min(attempt.wanted + 1, _MOST_WRITTEN)
-    pairs = (await job.backends.pairs(pairs_request(paragraph, attempt, 2 * to_write + 2))).pairs
+    request = pairs_request(paragraph, attempt, 2 * to_write + 4)
+    pairs = (await job.backends.pairs(request)).pairs if request.focus else []
     drafts: list[tuple[Candidate, Span]] = []
-    for pair in sorted(pairs, key=lambda pair: -pair.log_probability):
+    for pair in sorted(pairs, key=lambda pair: -_merit(pair)):
         answer = Span(pair.span.start, pair.span.end).shifted(attempt.window.span.start)
         outcome.tried.append(answer)
         result = await asyncio.to_thread(_screened, job, attempt, pair, answer)
         if isinstance(result, str):
             outcome.rejections.append(result)
-        elif len(drafts) < limits.QUESTIONS and all(result.question != other.question for other, _ in drafts):
+        elif len(drafts) == to_write + _SPARE_QUESTIONS:
+            outcome.tried.pop()
+        elif all(result.question != other.question for other, _ in drafts):
             drafts.append((result, answer))
     if not drafts:
         return outcome
@@ -61,10 +67,13 @@ def pairs_request(paragraph: str, attempt: Attempt, count: int) -> GeneratePairs
         shifted = (span.shifted(-window.span.start) for span in spans if span.overlaps(window.span))
         return [common_pb2.Span(start=max(start, 0), end=min(end, len(paragraph))) for start, end in shifted]
 
-    asked = [item.evidence for item in attempt.taken if item.type == "factual"]
-    focus = [sentence for sentence in window.sentences if not any(map(sentence.overlaps, asked))]
+    def unstated(items: list[Candidate]) -> list[Span]:
+        stated = [span for item in items for span in item.stated]
+        return [sentence for sentence in window.sentences if not any(map(sentence.overlaps, stated))]
+
+    focus = unstated(list(attempt.taken))
     if len(focus) < attempt.wanted or len(attempt.tried) >= 2 * len(window.sentences):
-        focus = list(window.sentences)
+        focus = unstated([item for item in attempt.taken if item.type != "factual"])
     return GeneratePairsRequest(
         paragraph=paragraph, count=count, seed=attempt.seed, focus=inside(focus), avoid=inside(list(attempt.tried))
     )
@@ -82,17 +91,24 @@ def _screened(job: Job, attempt: Attempt, pair: Pair, answer: Span) -> Candidate
     window = attempt.window.span
     if flaw := wording_flaw(pair.question, window.of(job.passage), evidence.shifted(-window.start)):
         return flaw
+    lead = job.passage[evidence.start : answer.start].split()[-1:]
+    if flaw := stem_flaw(pair.question, pair.answer, "".join(lead)):
+        return flaw
     candidate = Candidate(
         pair.question,
         "",
         evidence,
         pair.answer,
         context=attempt.window.span,
-        # A long answer makes a key that is easy to guess.
-        merit=exp(min(pair.log_probability + 0.15, 0)) * 0.95 ** max(len(pair.answer.split()) - 9, 0),
+        merit=_merit(pair),
         excerpt=own_text(job, attempt.window.span),
+        stated=(evidence,),
     )
     return next(filter(None, (clash(candidate, other) for other in attempt.taken)), candidate)
+
+
+def _merit(pair: Pair) -> float:
+    return exp(min(pair.log_probability + 0.15, 0)) * promise(pair.question, pair.answer)
 
 
 async def _finished(job: Job, draft: Candidate, pool: OptionPool) -> Candidate | str:

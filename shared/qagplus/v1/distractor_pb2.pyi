@@ -309,13 +309,10 @@ class Cue(_message.Message):
     TASK_FIELD_NUMBER: _builtins.int
     SENTENCE_FIELD_NUMBER: _builtins.int
     WORDS_FIELD_NUMBER: _builtins.int
-    WITHOUT_OPTIONS_FIELD_NUMBER: _builtins.int
     task: Global___Task.ValueType
     """What to write."""
     sentence: _builtins.str
     """For a statement, the sentence of the paragraph that it is about."""
-    without_options: _builtins.bool
-    """Asks for the part's `text` alone."""
     @_builtins.property
     def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """For a task about a word, up to 24 words of up to 40 characters to choose from. Without them, it may choose any."""
@@ -326,11 +323,10 @@ class Cue(_message.Message):
         task: Global___Task.ValueType = ...,
         sentence: _builtins.str = ...,
         words: _abc.Iterable[_builtins.str] | None = ...,
-        without_options: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["sentence", b"sentence", "task", b"task", "without_options", b"without_options", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["sentence", b"sentence", "task", b"task", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -443,3 +439,49 @@ class RateTextsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RateTextsResponse: _TypeAlias = RateTextsResponse  # noqa: Y015
+
+@_typing.final
+class ContinueListRequest(_message.Message):
+    """A list to continue."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_FIELD_NUMBER: _builtins.int
+    start: _builtins.str
+    """Text that ends inside the list, with a comma, as in "They grow wheat, oats,". Up to 2,000 characters."""
+    def __init__(
+        self,
+        *,
+        start: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["start", b"start"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ContinueListRequest: _TypeAlias = ContinueListRequest  # noqa: Y015
+
+@_typing.final
+class ContinueListResponse(_message.Message):
+    """What could come next."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MEMBERS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___Part]:
+        """Up to 16 short phrases, likeliest first. Each has `text`, and the `log_probability` of the whole phrase."""
+
+    def __init__(
+        self,
+        *,
+        members: _abc.Iterable[Global___Part] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["members", b"members"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ContinueListResponse: _TypeAlias = ContinueListResponse  # noqa: Y015

@@ -50,6 +50,11 @@ class DistractorServiceStub:
                 request_serializer=qagplus_dot_v1_dot_distractor__pb2.RateTextsRequest.SerializeToString,
                 response_deserializer=qagplus_dot_v1_dot_distractor__pb2.RateTextsResponse.FromString,
                 _registered_method=True)
+        self.ContinueList = channel.unary_unary(
+                '/qagplus.v1.DistractorService/ContinueList',
+                request_serializer=qagplus_dot_v1_dot_distractor__pb2.ContinueListRequest.SerializeToString,
+                response_deserializer=qagplus_dot_v1_dot_distractor__pb2.ContinueListResponse.FromString,
+                _registered_method=True)
 
 
 class DistractorServiceServicer:
@@ -77,6 +82,13 @@ class DistractorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ContinueList(self, request, context):
+        """Returns what that language model expects as the next member of a list.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_DistractorServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -94,6 +106,11 @@ def add_DistractorServiceServicer_to_server(servicer, server):
                     servicer.RateTexts,
                     request_deserializer=qagplus_dot_v1_dot_distractor__pb2.RateTextsRequest.FromString,
                     response_serializer=qagplus_dot_v1_dot_distractor__pb2.RateTextsResponse.SerializeToString,
+            ),
+            'ContinueList': grpc.unary_unary_rpc_method_handler(
+                    servicer.ContinueList,
+                    request_deserializer=qagplus_dot_v1_dot_distractor__pb2.ContinueListRequest.FromString,
+                    response_serializer=qagplus_dot_v1_dot_distractor__pb2.ContinueListResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -178,6 +195,33 @@ class DistractorService:
             '/qagplus.v1.DistractorService/RateTexts',
             qagplus_dot_v1_dot_distractor__pb2.RateTextsRequest.SerializeToString,
             qagplus_dot_v1_dot_distractor__pb2.RateTextsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ContinueList(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/qagplus.v1.DistractorService/ContinueList',
+            qagplus_dot_v1_dot_distractor__pb2.ContinueListRequest.SerializeToString,
+            qagplus_dot_v1_dot_distractor__pb2.ContinueListResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -39,6 +39,8 @@ class DistractorServiceStub:
     """Writes the raw parts of items that do not start from a question. Nothing has checked them."""
     RateTexts: _grpc.UnaryUnaryMultiCallable[_distractor_pb2.RateTextsRequest, _distractor_pb2.RateTextsResponse]
     """Returns how likely the writer's language model finds each of several texts."""
+    ContinueList: _grpc.UnaryUnaryMultiCallable[_distractor_pb2.ContinueListRequest, _distractor_pb2.ContinueListResponse]
+    """Returns what that language model expects as the next member of a list."""
 
 @_typing.type_check_only
 class DistractorServiceAsyncStub(DistractorServiceStub):
@@ -51,6 +53,8 @@ class DistractorServiceAsyncStub(DistractorServiceStub):
     """Writes the raw parts of items that do not start from a question. Nothing has checked them."""
     RateTexts: _aio.UnaryUnaryMultiCallable[_distractor_pb2.RateTextsRequest, _distractor_pb2.RateTextsResponse]  # type: ignore[assignment]
     """Returns how likely the writer's language model finds each of several texts."""
+    ContinueList: _aio.UnaryUnaryMultiCallable[_distractor_pb2.ContinueListRequest, _distractor_pb2.ContinueListResponse]  # type: ignore[assignment]
+    """Returns what that language model expects as the next member of a list."""
 
 class DistractorServiceServicer(metaclass=_abc_1.ABCMeta):
     """Writes the options for questions, and filters them."""
@@ -78,5 +82,13 @@ class DistractorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_distractor_pb2.RateTextsResponse, _abc.Awaitable[_distractor_pb2.RateTextsResponse]]:
         """Returns how likely the writer's language model finds each of several texts."""
+
+    @_abc_1.abstractmethod
+    def ContinueList(
+        self,
+        request: _distractor_pb2.ContinueListRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_distractor_pb2.ContinueListResponse, _abc.Awaitable[_distractor_pb2.ContinueListResponse]]:
+        """Returns what that language model expects as the next member of a list."""
 
 def add_DistractorServiceServicer_to_server(servicer: DistractorServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
