@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import grpc
 
 from qagplus.channel import CHANNEL_OPTIONS
+from qagplus.cli.connection import server_access
 from qagplus.cli.generate import read_passage
 from qagplus.errors import InvalidInputError, QagError
 from qagplus.files import replacing
@@ -135,14 +136,11 @@ async def _drive(
     loads: list[Load],
     report: Report,
 ) -> None:
-    token = os.environ.get("QAGPLUS_TOKEN", "").strip() if options.server else ""
+    token, credentials = server_access(options) if options.server else ("", None)
     if token:
         check_token(token)
-    if options.server and (options.tls or options.tls_ca):
-        authority = options.tls_ca.read_bytes() if options.tls_ca else None
-        if authority == b"":
-            raise InvalidInputError(f"{options.tls_ca} is empty")
-        channel = grpc.aio.secure_channel(address, grpc.ssl_channel_credentials(authority), CHANNEL_OPTIONS)
+    if credentials:
+        channel = grpc.aio.secure_channel(address, credentials, CHANNEL_OPTIONS)
     else:
         channel = grpc.aio.insecure_channel(address, CHANNEL_OPTIONS)
     async with channel:

@@ -11,6 +11,8 @@ from qagplus.errors import InvalidInputError
 from qagplus.settings import ServerSettings
 
 if TYPE_CHECKING:
+    import grpc
+
     from qagplus.client import Client
 
 _TIMEOUT_SECONDS = 24 * 3600
@@ -27,10 +29,19 @@ def add_connection_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--device", choices=["cpu", "cuda"], help="without --server, where to run them (default: cpu)")
 
 
-@contextmanager
-def connected(options: argparse.Namespace, scorer_only: bool = False) -> Iterator["Client"]:
+def server_access(options: argparse.Namespace) -> tuple[str, "grpc.ChannelCredentials | None"]:
+    """The token and the TLS settings for `--server`."""
     import grpc
 
+    authority = options.tls_ca.read_bytes() if options.tls_ca else None
+    if authority == b"":
+        raise InvalidInputError(f"{options.tls_ca} is empty")
+    credentials = grpc.ssl_channel_credentials(authority) if options.tls or options.tls_ca else None
+    return os.environ.get("QAGPLUS_TOKEN", "").strip(), credentials
+
+
+@contextmanager
+def connected(options: argparse.Namespace, scorer_only: bool = False) -> Iterator["Client"]:
     from qagplus.client import Client
     from qagplus.local import child_servers, local_servers
 
@@ -38,11 +49,7 @@ def connected(options: argparse.Namespace, scorer_only: bool = False) -> Iterato
         if options.server:
             if vars(options).get("vectors"):
                 raise InvalidInputError("A running server has its own word vectors: give --vectors to `qagplus serve`")
-            authority = options.tls_ca.read_bytes() if options.tls_ca else None
-            if authority == b"":
-                raise InvalidInputError(f"{options.tls_ca} is empty")
-            credentials = grpc.ssl_channel_credentials(authority) if options.tls or options.tls_ca else None
-            token = os.environ.get("QAGPLUS_TOKEN", "").strip()
+            token, credentials = server_access(options)
             client = Client(options.server, token=token, credentials=credentials, timeout=_TIMEOUT_SECONDS)
         elif scorer_only:
             settings = ServerSettings.load(device=options.device, scorer_model=options.model)
