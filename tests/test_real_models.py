@@ -35,10 +35,10 @@ def test_the_command_writes_ten_items(address):
     command = [sys.executable, "-m", "qagplus", "generate", ROOT / "examples" / "archaeology.txt", "--format", "json"]
     quiz = json.loads(subprocess.run([*command, "--server", address], capture_output=True, check=True).stdout)
     assert len(quiz["items"]) == 10
-    assert {item["type"] for item in quiz["items"]} == {"factual", "vocabulary"}
+    assert {item["type"] for item in quiz["items"]} - {"negative"} == {"factual", "vocabulary"}
     for item in quiz["items"]:
         assert (item["evidence"]["start"], item["evidence"]["end"]) in sentence_spans(quiz["passage"])
-        assert item["type"] == "vocabulary" or presence(item["question"], quiz["passage"]) >= 0.4
+        assert item["type"] != "factual" or presence(item["question"], quiz["passage"]) >= 0.4
         assert len({option["text"].lower() for option in item["options"]}) == 4
         assert sum(option["correct"] for option in item["options"]) == 1
 

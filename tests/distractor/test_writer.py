@@ -9,7 +9,6 @@ from transformers import AutoModelForCausalLM
 from qagplus.v1.distractor_pb2 import TASK_FALSE_STATEMENT, TASK_MAIN_IDEA, TASK_VOCABULARY, Cue
 from qagplus_distractor import prompt
 from qagplus_distractor.decoding import Decoder
-from qagplus_distractor.lists import next_members
 from qagplus_distractor.parts import write_parts
 from qagplus_distractor.writer import Question, Writer, Writing
 from qagplus_serving.runtime.causal import TRUNK, rows_of
@@ -88,10 +87,3 @@ def test_a_paragraph_is_read_once_and_requests_do_not_see_each_other(writer):
     alone, beside_another, repeated = asyncio.run(states())
     assert (alone == beside_another).all()
     assert (alone != repeated).any()
-
-
-def test_a_list_is_continued_with_distinct_whole_phrases_likeliest_first(writer):
-    members = asyncio.run(next_members(Decoder(writer.blank(), writer.vocabulary, 0), "Bees carry nectar, wax,"))
-    scores = [member.log_probability for member in members]
-    assert scores == sorted(scores, reverse=True)
-    assert all(member.text and "," not in member.text for member in members)

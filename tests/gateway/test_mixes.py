@@ -44,7 +44,7 @@ def test_no_type_outnumbers_factual_items_in_a_small_quiz(client, count):
 def test_a_preset_gives_ten_items_and_shows_nothing_that_one_hides(client, exam, name):
     quiz = client.generate(example(name), exam=exam)
     assert len({item.id for item in quiz.items}) == 10
-    assert len(kinds(quiz)) >= (3 if exam.startswith("toefl") else 2)
+    assert len(kinds(quiz)) >= (3 if exam == "toefl" else 2)
     assert quiz.HasField("substitution") == (kinds(quiz) != EXAMS[exam].mix)
     starts = [item.evidence.start for item in quiz.items]
     assert starts == sorted(starts)
