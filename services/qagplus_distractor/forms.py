@@ -39,4 +39,4 @@ def tidy(option: str) -> str:
 def tidy_ending(text: str) -> str:
     """An abbreviation keeps its stop, or gets it back."""
     text = " ".join(text.split()).rstrip(",").removesuffix(".")
-    return f"{text}." if re.search(r"\b[A-Za-z]\.[A-Za-z]$", text) else text
+    return f"{text}." if re.search(r"\b[A-Za-z]{1,2}\.[A-Za-z]$", text) else text

@@ -111,6 +111,7 @@ def test_a_key_that_stands_in_the_question_rejects_the_item():
 
 
 def test_tidy():
+    assert [tidy(text) for text in ("a Ph.D.", "at 6 p.m.")] == ["A Ph.D.", "At 6 p.m."]
     assert [tidy(text) for text in (" peat  fires.", "at 6 p.m", "pH levels", "a fire")] == [
         "Peat fires",
         "At 6 p.m.",
