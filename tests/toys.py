@@ -31,10 +31,10 @@ class ToySampler:
     async def ask(self, answers, steering):
         return []
 
-    async def pairs(self, paragraph, count, seed, focus=(), avoid=()):
+    async def pairs(self, paragraph, count, seed, wish):
         from qagplus_generator.sampler import Pair
 
-        chooser, found = random.Random(seed), []
+        chooser, found, focus, avoid = random.Random(seed), [], wish.focus, wish.avoid
         for sentence in sentence_spans(paragraph):
             matches = list(re.finditer(r"(?=\b(\w{4,})\W+(\w{3,})\W+([a-z]{5,})\b)", sentence.of(paragraph)))
             for rank, match in enumerate(chooser.sample(matches, len(matches))):
@@ -43,7 +43,7 @@ class ToySampler:
                     found.append(
                         (rank, chooser.random(), Pair(f"After {match[1]} {match[2]}?", span, 1.0, False, -0.1))
                     )
-        return [pair for *_, pair in sorted(found, key=lambda entry: entry[:2])[:count]]
+        return [pair for *_, pair in sorted(found, key=lambda entry: entry[:2])[: wish.best or count]]
 
 
 class ToyWriter:
@@ -66,16 +66,13 @@ class ToyWriter:
             for each, pool in zip(questions, pools, strict=True)
         ]
 
-    async def parts(self, paragraph, cues, seed):
+    async def meanings(self, paragraph, words, count, seed):
         """Every word means the first of VERBS."""
-        chosen = [cue.words[index] for index, cue in enumerate(cues)]
-        return [
-            api.Part(text=word, options=[verb + re.search("(ed|ing|s|)$", word)[0] for verb in VERBS])
-            for word in chosen
-        ]
+        options = {word: [verb + re.search("(ed|ing|s|)$", word)[0] for verb in VERBS] for word in words[:count]}
+        return [api.Meaning(word=word, synonyms=each[:1], others=each[1:]) for word, each in options.items()]
 
     async def members(self, start):
-        return [api.Part(text=sibling, log_probability=-1) for sibling in SIBLINGS]
+        return [api.Member(text=sibling, log_probability=-1) for sibling in SIBLINGS]
 
     async def rate(self, start, endings):
         """Prefers the first, and the one synonym. A list reads well in any order, and nothing is a kind of another."""
@@ -114,13 +111,12 @@ def toy_paper_recipe():
 
 
 class ToyReader:
-    """Believes an option whose last word, less a final s, is in the passage, or is the toy writer's one synonym."""
+    """Believes an option whose last word, less a final s, is in the passage."""
 
     async def verify(self, passage, statement):
         return [0.0, 0.0, 1.0]
 
     async def judge(self, passage, question, options):
-        passage += " help helped helping"
         return [0.99 if contains(passage, option.split()[-1].removesuffix("s")) else 0.01 for option in options]
 
     async def pick(self, passage, question, options):

@@ -4,19 +4,16 @@ The probes read the backbone's middle layer, which lies below every adapter, so 
 """
 
 from enum import IntEnum
-from itertools import count
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from qagplus_serving.runtime.causal import Branch, Row, TextTree, rows_of
+from qagplus_serving.runtime.causal import TRUNK, Branch, Row, TextTree, rows_of
 from qagplus_serving.runtime.checkpoint import Adapter, Vocabulary
 
 NO_DOUBT = 20.0
 """The bias, in log-odds, of a probe that has nothing to go on."""
-_REVIEW = -1
-"""Keeps the critic's branches apart from the writer's, so that it does not read an option as its own work."""
 
 
 class Probe(IntEnum):
@@ -32,14 +29,17 @@ class Probe(IntEnum):
 class Review:
     """Reads questions, then their options, after a paragraph. Each gives one row of features."""
 
-    def __init__(self, tree: TextTree, vocabulary: Vocabulary) -> None:
-        self._tree, self._encode = tree, vocabulary.encode
-        self._places = count()
+    def __init__(self, paragraph: TextTree, vocabulary: Vocabulary) -> None:
+        """It works on a copy of the tree, so it does not read an option as the writer's own work."""
+        self._tree, self._encode = paragraph.lower_half(), vocabulary.encode
+        self._unread: dict[int, list[int]] = {}
 
     async def questions(self, questions: dict[int, str]) -> dict[int, np.ndarray]:
         if not questions:
             return {}
-        features = await self._read([((_REVIEW, index), "Question:", f" {text}") for index, text in questions.items()])
+        self._unread = {index: self._encode("\nAnswer:") for index in questions}
+        label = rows_of(TRUNK, self._encode("Question:"))
+        features = await self._read(label, {(index,): f" {text}" for index, text in questions.items()})
         return dict(zip(questions, features[:, None], strict=True))
 
     async def options(self, options: dict[int, list[str]]) -> dict[int, np.ndarray]:
@@ -47,24 +47,19 @@ class Review:
         options = {index: listed for index, listed in options.items() if listed}
         if not options:
             return {}
-        texts: list[tuple[Branch, str, str]] = [
-            ((_REVIEW, index, next(self._places)), "\nAnswer:", f" {option}.")
-            for index, listed in options.items()
-            for option in listed
-        ]
+        labels = [row for index in options for row in rows_of((index,), self._unread.pop(index, []))]
+        texts: dict[Branch, str] = {
+            (index, place): f" {option}." for index, listed in options.items() for place, option in enumerate(listed)
+        }
+        features = await self._read(labels, texts)
+        self._tree.forget(texts)
         ends = np.cumsum([len(listed) for listed in options.values()])
-        features = await self._read(texts)
-        self._tree.forget(branch for branch, _, _ in texts)
         return dict(zip(options, np.split(features, ends[:-1]), strict=True))
 
-    async def _read(self, texts: list[tuple[Branch, str, str]]) -> np.ndarray:
-        rows: list[Row] = []
-        ends = []
-        for branch, label, text in texts:
-            rows += rows_of(branch, self._encode(label), last_wanted=False)
-            rows += [Row(branch, token, wanted=True) for token in self._encode(text)]
-            ends.append(sum(row.wanted for row in rows))
-        states = np.split((await self._tree.extend(rows))["states"], ends[:-1])
+    async def _read(self, labels: list[Row], texts: dict[Branch, str]) -> np.ndarray:
+        pieces = [labels, *(rows_of(branch, self._encode(text)) for branch, text in texts.items())]
+        outputs = await self._tree.extend([row for piece in pieces for row in piece])
+        _, *states = np.split(outputs["states"], np.cumsum([len(piece) for piece in pieces[:-1]]))
         return np.array([np.concatenate([each.mean(0), each[-1]]) for each in states])
 
 

@@ -1,7 +1,7 @@
 """Samples lines of text on the branches of a tree, all in step."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +9,8 @@ import numpy as np
 from qagplus_serving.runtime.causal import Branch, TextTree, rows_of
 from qagplus_serving.runtime.checkpoint import Vocabulary
 
+GREEDY = 0.1
+"""A temperature."""
 _LEAST_RELATIVE_PROBABILITY = 0.12
 
 
@@ -32,7 +34,6 @@ class Decoder:
         limit: int,
         is_enough: Callable[[str], bool] = lambda text: False,
         begun: Mapping[Branch, Line] | None = None,
-        banned: Callable[[Branch, Line], Collection[int]] = lambda branch, line: (),
     ) -> dict[Branch, Line]:
         """Reads each branch's tokens and continues it, at its temperature, to the end of the line at most."""
         lines = defaultdict(Line, begun or {})
@@ -42,9 +43,8 @@ class Decoder:
             branches, rows = [row.branch for row in rows if row.wanted], []
             for branch, best, scores in zip(branches, outputs["best"], outputs["best_scores"], strict=True):
                 line = lines[branch]
-                allowed = np.where(np.isin(best, list(banned(branch, line))), -np.inf, scores)
-                noisy = allowed / starts[branch][1] + self.random.gumbel(size=len(scores))
-                likely = allowed >= allowed.max() + np.log(_LEAST_RELATIVE_PROBABILITY)
+                noisy = scores / starts[branch][1] + self.random.gumbel(size=len(scores))
+                likely = scores >= scores.max() + np.log(_LEAST_RELATIVE_PROBABILITY)
                 choice = np.where(likely, noisy, -np.inf).argmax()
                 line.tokens.append(int(best[choice]))
                 line.scores.append(float(scores[choice]))
@@ -53,5 +53,10 @@ class Decoder:
                     rows += rows_of(branch, line.tokens[-1:])
         return dict(lines)
 
-    def line_of(self, tokens: list[int], scores: list[float]) -> Line:
-        return Line(self.vocabulary.decode(tokens), tokens, scores)
+    async def openings(self, branches: Sequence[Branch], tokens: Sequence[list[int]]) -> list[list[Line]]:
+        """Reads each branch's tokens, and begins a line with each of its likeliest next tokens, in that order."""
+        outputs = await self.tree.extend([row for each in zip(branches, tokens, strict=True) for row in rows_of(*each)])
+        return [
+            [Line(self.vocabulary.decode([token]), [token], [score]) for token, score in zip(*row, strict=True)]
+            for row in zip(outputs["best"].tolist(), outputs["best_scores"].tolist(), strict=True)
+        ]

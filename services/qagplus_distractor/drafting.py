@@ -5,14 +5,15 @@ from itertools import combinations
 
 import numpy as np
 
-from qagplus.v1.distractor_pb2 import Cue, Part
+from qagplus.v1.distractor_pb2 import Meaning, Member
 from qagplus_distractor.critic import Critic, Probe, Review
 from qagplus_distractor.decoding import Decoder
 from qagplus_distractor.flaws import key_flaw
 from qagplus_distractor.lists import next_members
-from qagplus_distractor.parts import write_parts
+from qagplus_distractor.meanings import write_meanings
 from qagplus_distractor.writer import Question, Writer, Writing
 
+_WORTH_READING = 0.25
 CLEAR_QUESTION = 0.33
 SOUND_KEY = 0.35
 """Low, since the gateway keeps the best that it finds: higher ones only leave quizzes short, after long searches."""
@@ -44,13 +45,14 @@ class Drafter:
     async def warm_up(self) -> None:
         await self.writer.read("Bees make honey.")
 
-    async def parts(self, paragraph: str, cues: list[Cue], seed: int) -> list[Part]:
-        return await write_parts(Decoder(await self.writer.read(paragraph), self.writer.vocabulary, seed), cues)
+    async def meanings(self, paragraph: str, words: list[str], count: int, seed: int) -> list[Meaning]:
+        decoder = Decoder(await self.writer.read(paragraph), self.writer.vocabulary, seed)
+        return await write_meanings(decoder, words, count)
 
     async def rate(self, start: str, endings: list[str]) -> list[float]:
         return await self.writer.rate(start, endings)
 
-    async def members(self, start: str) -> list[Part]:
+    async def members(self, start: str) -> list[Member]:
         return await next_members(Decoder(self.writer.blank(), self.writer.vocabulary, 0), start)
 
     async def drafts(self, paragraph: str, questions: list[Question], seed: int, best: int) -> list[ReviewedDraft]:
@@ -58,7 +60,6 @@ class Drafter:
         tree, estimate = await self.writer.read(paragraph), self._critic.probabilities
         writing = Writing(Decoder(tree, self.writer.vocabulary, seed), questions)
         review = Review(tree, self.writer.vocabulary)
-        likelihoods = await writing.question_likelihoods()
         drafts = [ReviewedDraft(0.0) for _ in questions]
 
         def go_on_with(soundness: dict[int, float], least: float, most: int) -> list[int]:
@@ -68,10 +69,15 @@ class Drafter:
                     drafts[number].skipped = "unclear_question" if soundness[number] < least else "not_among_best"
             return [number for number in soundness if not drafts[number].skipped]
 
-        clear: dict[int, float] = {}
-        for number, features in (await review.questions({n: each.text for n, each in enumerate(questions)})).items():
-            evidence = _QUESTION_WEIGHT * (likelihoods[number] - _USUAL_QUESTION)
-            drafts[number].question_soundness = clear[number] = estimate(Probe.CLEAR_QUESTION, features, evidence)[0]
+        read = await review.questions({number: each.text for number, each in enumerate(questions)})
+        clear = {number: estimate(Probe.CLEAR_QUESTION, features)[0] for number, features in read.items()}
+        # The critic reads a question at a quarter of the writer's cost, so it sifts them alone first.
+        likelihoods = await writing.question_likelihoods(go_on_with(clear, _WORTH_READING, best + 1))
+        for number, likelihood in likelihoods.items():
+            evidence = _QUESTION_WEIGHT * (likelihood - _USUAL_QUESTION)
+            (clear[number],) = estimate(Probe.CLEAR_QUESTION, read[number], evidence)
+        for number, soundness in clear.items():
+            drafts[number].question_soundness = soundness
         keys = await writing.keys(go_on_with(clear, CLEAR_QUESTION, best + 1))
         key_features = await review.options({number: [key.text] for number, key in keys.items()})
         for number, features in key_features.items():

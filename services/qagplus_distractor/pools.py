@@ -6,7 +6,7 @@ from statistics import fmean
 
 from qagplus.quantities import quantity
 from qagplus.v1.distractor_pb2 import OptionPool
-from qagplus.words import content, presence, similarity
+from qagplus.words import content, presence, similarity, words
 from qagplus_distractor import flaws
 from qagplus_distractor.drafting import ReviewedDraft
 from qagplus_distractor.forms import opening
@@ -15,6 +15,7 @@ SOUND_OPTION = 0.35
 _MISMATCH_WEIGHT = 0.3
 _SHORT_OPTION_WORDS = 6
 _USUAL_LIKENESS = 0.15
+_USUAL_LEAD = 0.1
 
 
 def filtered_pool(paragraph: str, question: str, draft: ReviewedDraft) -> OptionPool:
@@ -36,7 +37,8 @@ def filtered_pool(paragraph: str, question: str, draft: ReviewedDraft) -> Option
             if flaw not in (each.reason for each in pool.rejected):
                 pool.rejected.add(text=" / ".join(wrong), reason=flaw)
         else:
-            matched = exp(-_MISMATCH_WEIGHT * (_mismatch(paragraph, question, key, wrong) + _sameness(draft, wrong)))
+            cues = _mismatch(paragraph, question, key, wrong) + _pointers(question, key, wrong)
+            matched = exp(-_MISMATCH_WEIGHT * (cues + _sameness(draft, wrong)))
             tempting = fmean(draft.tempting.get(option, 1) for option in wrong)
             unguessable = (0.3 + 0.7 * tempting) * (0.3 + 0.7 * draft.needs_reading)
             pool.sets.add(members=members, soundness=matched * unguessable * prod(draft.wrong[each] for each in wrong))
@@ -54,7 +56,15 @@ def _mismatch(paragraph: str, question: str, key: str, wrong: list[str]) -> floa
     twins = any(content(first) & content(second) - given for first, second in combinations(wrong, 2))
     unlike = sum(opening(option) != opening(key) for option in wrong)
     wordy = max(max(len(option.split()) for option in (key, *wrong)) - _SHORT_OPTION_WORDS, 0)
-    return 2 * alike**2 + length + 0.8 * longest + 1.6 * echoes_most + 2 * twins + 0.7 * unlike + 0.2 * wordy
+    return 2 * alike**2 + length + 0.8 * longest + 1.6 * echoes_most + 2 * twins + 0.7 * unlike + 0.35 * wordy
+
+
+def _pointers(question: str, key: str, wrong: list[str]) -> float:
+    """A guesser is led to the key by one wrong option far more like it than the others, or by words of the stem."""
+    own = set(words(key))
+    *_, second, nearest = sorted(len(own & set(each)) / len(own | set(each)) for each in map(words, wrong))
+    echoes = [len(content(question) & content(option)) for option in (key, *wrong)]
+    return 4 * max(nearest - second - _USUAL_LEAD, 0) + 1.5 * (echoes[0] > fmean(echoes[1:]))
 
 
 def _sameness(draft: ReviewedDraft, wrong: list[str]) -> float:

@@ -1,6 +1,10 @@
 """The distractor service's gRPC face."""
 
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cached_property
+from math import ceil
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -8,22 +12,24 @@ import grpc
 
 from qagplus import limits
 from qagplus.errors import InvalidInputError
+from qagplus.settings import ServerSettings
 from qagplus.v1 import common_pb2, distractor_pb2, distractor_pb2_grpc
 from qagplus_distractor.critic import Critic
 from qagplus_distractor.drafting import Drafter
 from qagplus_distractor.flaws import stem_flaw
 from qagplus_distractor.pools import filtered_pool
 from qagplus_distractor.recipes.service import Recipes
-from qagplus_distractor.tasks import TASKS
 from qagplus_distractor.writer import Question, Writer
 from qagplus_serving.runtime.cache import ExportedModel, exported
 from qagplus_serving.runtime.checkpoint import Adapter
-from qagplus_serving.runtime.export_causal import export_causal
+from qagplus_serving.runtime.export_causal import WRITER_LANES, export_causal
 from qagplus_serving.runtime.session import Hardware
 from qagplus_serving.service import ModelService, check_size, check_text
 
 SHIPPED_ADAPTER = Path(__file__).parent / "weights" / "writer.safetensors"
 SHIPPED_CRITIC = SHIPPED_ADAPTER.with_name("critic.safetensors")
+_PLACE_CHARACTERS, _OPTIONS_CHARACTERS = 2_400, 350
+"""A place holds a usual request, and about 80 MB. The second figure is what one question's options add."""
 _REWORDED = {common_pb2.DIFFICULTY_EASY: False, common_pb2.DIFFICULTY_HARD: True}
 """At medium, every other key is."""
 
@@ -36,8 +42,20 @@ class DistractorService(ModelService, distractor_pb2_grpc.DistractorServiceServi
         "question_characters": limits.QUESTION_CHARACTERS,
     }
 
-    at_once = 6
-    """A request's key-value cache takes up to 300 MB."""
+    at_once = WRITER_LANES
+
+    def __init__(self, settings: ServerSettings) -> None:
+        super().__init__(settings)
+        self._queue = asyncio.Lock()
+
+    @asynccontextmanager
+    async def _room_for(self, characters: int) -> AsyncIterator[None]:
+        """A large request takes several places, which bounds the memory of all the key-value caches."""
+        async with AsyncExitStack() as places:
+            async with self._queue:
+                for _ in range(min(ceil(characters / _PLACE_CHARACTERS), self.at_once)):
+                    await places.enter_async_context(self.working)
+            yield
 
     @cached_property
     def recipes(self) -> Recipes:
@@ -81,28 +99,26 @@ class DistractorService(ModelService, distractor_pb2_grpc.DistractorServiceServi
             else:
                 sound.append((question, pool))
         if sound:
-            async with self.working:
-                questions = [question for question, _ in sound]
+            questions = [question for question, _ in sound]
+            written = _OPTIONS_CHARACTERS * min(request.best or len(questions), len(questions))
+            read = len(request.paragraph) + sum(len(each.text + each.answer) for each in questions)
+            async with self._room_for(read + written):
                 drafts = await self.drafter.drafts(request.paragraph, questions, request.seed, request.best)
             for (question, pool), draft in zip(sound, drafts, strict=True):
                 pool.CopyFrom(filtered_pool(request.paragraph, question.text, draft))
         return response
 
-    async def WriteParts(
-        self, request: distractor_pb2.WritePartsRequest, context: Any
-    ) -> distractor_pb2.WritePartsResponse:
+    async def WriteMeanings(
+        self, request: distractor_pb2.WriteMeaningsRequest, context: Any
+    ) -> distractor_pb2.WriteMeaningsResponse:
         check_text("paragraph", request.paragraph, limits.PARAGRAPH_CHARACTERS)
-        check_size("cues", request.cues, 1, limits.QUESTIONS)
-        for cue in request.cues:
-            check_size("characters in a cue's sentence", cue.sentence, 0, limits.PARAGRAPH_CHARACTERS)
-            check_size("words in a cue", cue.words, 0, limits.CUE_WORDS)
-            for word in cue.words:
-                check_text("word", word, limits.WORD_CHARACTERS)
-            if cue.task not in TASKS:
-                raise InvalidInputError("Each cue needs a task")
-        async with self.working:
-            parts = await self.drafter.parts(request.paragraph, list(request.cues), request.seed)
-        return distractor_pb2.WritePartsResponse(parts=parts)
+        check_size("words", request.words, 1, limits.WORDS)
+        check_size("words to choose", request.count, 1, limits.QUESTIONS)
+        for word in request.words:
+            check_text("word", word, limits.WORD_CHARACTERS)
+        async with self._room_for(len(request.paragraph)):
+            meanings = await self.drafter.meanings(request.paragraph, list(request.words), request.count, request.seed)
+        return distractor_pb2.WriteMeaningsResponse(meanings=meanings)
 
     async def RateTexts(
         self, request: distractor_pb2.RateTextsRequest, context: Any
@@ -111,7 +127,7 @@ class DistractorService(ModelService, distractor_pb2_grpc.DistractorServiceServi
         check_size("endings", request.endings, 1, limits.SCORED_OPTIONS)
         for ending in request.endings:
             check_text("ending", ending, limits.SCORED_OPTION_CHARACTERS)
-        async with self.working:
+        async with self._room_for(len(request.start) + sum(map(len, request.endings))):
             scores = await self.drafter.rate(request.start, list(request.endings))
         return distractor_pb2.RateTextsResponse(log_probabilities=scores)
 
@@ -119,5 +135,5 @@ class DistractorService(ModelService, distractor_pb2_grpc.DistractorServiceServi
         self, request: distractor_pb2.ContinueListRequest, context: Any
     ) -> distractor_pb2.ContinueListResponse:
         check_text("start", request.start, limits.PARAGRAPH_CHARACTERS)
-        async with self.working:
+        async with self._room_for(len(request.start)):
             return distractor_pb2.ContinueListResponse(members=await self.drafter.members(request.start))

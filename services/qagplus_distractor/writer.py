@@ -1,6 +1,6 @@
 """The fine-tuned writer: a paragraph is read once, and all its questions' options are decoded together."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from pathlib import Path
@@ -9,19 +9,20 @@ from statistics import fmean
 from async_lru import alru_cache
 
 from qagplus_distractor import prompt
-from qagplus_distractor.decoding import Decoder
+from qagplus_distractor.decoding import GREEDY, Decoder
 from qagplus_distractor.forms import tidy
+from qagplus_distractor.rating import log_probabilities
 from qagplus_serving.runtime.causal import TRUNK, Branch, Row, TextTree, rows_of
 from qagplus_serving.runtime.checkpoint import Vocabulary
+from qagplus_serving.runtime.export_causal import HALVES
 from qagplus_serving.runtime.session import Hardware, LanedGraph
 
-_GREEDY = 0.1
 _KEY_TOKENS = 28
-_LIST_TOKENS = 64
+_LIST_TOKENS = 40
 _LIST_LENGTH = 4
 _LIST_TEMPERATURES = (0.5, 0.8)
 """One list of wrong options for each. Two short lists take fewer steps than a long one, and repeat themselves less."""
-_PARAGRAPHS_KEPT, _SECONDS_KEPT = 12, 180
+_PARAGRAPHS_KEPT, _SECONDS_KEPT = 32, 180
 """A quiz comes back to a paragraph for each item type and each try. One of usual length takes 30 MB."""
 
 
@@ -42,7 +43,7 @@ class Written:
 class Writer:
     def __init__(self, folder: Path, hardware: Hardware) -> None:
         self.vocabulary = Vocabulary(folder / "tokenizer.json")
-        self._graph = LanedGraph(folder / "decoder.onnx", hardware)
+        self._graph = LanedGraph([folder / name for name in HALVES], hardware)
         self._remembered = alru_cache(_PARAGRAPHS_KEPT, ttl=_SECONDS_KEPT)(self._read_afresh)
 
     def blank(self) -> TextTree:
@@ -58,17 +59,9 @@ class Writer:
 
     async def rate(self, start: str, endings: list[str]) -> list[float]:
         """Each ending's log-probability. Tokens that all the whole texts share are read once."""
-        texts = [self.vocabulary.encode(f"\n{start}{ending}") for ending in endings]
+        texts = [tuple(self.vocabulary.encode(f"\n{start}{ending}")) for ending in endings]
         known = _shared_length([self.vocabulary.encode(f"\n{start}"), *texts])
-        first_scored, shared = max(known, 1) - 1, max(_shared_length(texts), 1) - 1
-        rows = [
-            Row((number,) if place >= shared else TRUNK, token, place >= first_scored, following)
-            for number, tokens in enumerate(texts)
-            for place, (token, following) in enumerate(pairwise(tokens))
-            if place >= shared or not number
-        ]
-        totals = await _totals(self.blank(), rows)
-        return [totals[TRUNK] + totals[number,] for number in range(len(endings))]
+        return await log_probabilities(self.blank(), texts, known)
 
 
 class Writing:
@@ -81,17 +74,20 @@ class Writing:
             before, text, _ = prompt.item_prompt(question.answer, question.text, question.reworded)
             self._unread[number] = self._encode(before) + self._encode(text)
 
-    async def question_likelihoods(self) -> list[float]:
-        """Each question's log-probability, as if the writer had asked it."""
+    async def question_likelihoods(self, numbers: list[int]) -> dict[int, float]:
+        """Each of these questions' log-probability, as if the writer had asked it."""
         rows = []
-        for number, question in enumerate(self._questions):
-            tokens = self._unread[number]
+        for number in numbers:
+            question, tokens = self._questions[number], self._unread[number]
             first = len(tokens) - len(self._encode(prompt.item_prompt("", question.text, False)[1])) - 1
             pairs = enumerate(pairwise(tokens))
-            rows += [Row((number,), token, place >= first, after) for place, (token, after) in pairs]
+            rows += [Row((number,), token, place >= first, (after,)) for place, (token, after) in pairs]
             self._unread[number] = tokens[-1:]
-        totals = await _totals(self._decoder.tree, rows)
-        return [totals[number,] for number in range(len(self._questions))]
+        scores = (await self._decoder.tree.extend(rows))["probed"][:, 0].tolist() if rows else []
+        totals = dict.fromkeys(numbers, 0.0)
+        for (number,), score in zip((row.branch for row in rows if row.wanted), scores, strict=True):
+            totals[number] += score
+        return totals
 
     async def keys(self, numbers: list[int]) -> dict[int, Written]:
         """For these questions alone. A key that the writer did not finish is left out."""
@@ -99,7 +95,7 @@ class Writing:
         starts: dict[Branch, tuple[list[int], float]] = {}
         for number in numbers:
             label = prompt.item_prompt("", "", self._questions[number].reworded)[2]
-            starts[number,] = self._unread[number] + self._encode(label), _GREEDY
+            starts[number,] = self._unread[number] + self._encode(label), GREEDY
         keys = {}
         for (number,), line in (await self._decoder.lines(starts, _KEY_TOKENS)).items():
             self._unread[number] = line.tokens[-1:]
@@ -128,16 +124,7 @@ class Writing:
         self._decoder.tree.forget((number,) for number in self._unread if number not in numbers)
 
 
-async def _totals(tree: TextTree, rows: list[Row]) -> dict[Branch, float]:
-    """The sum of the probed log-probabilities on each branch."""
-    totals: dict[Branch, float] = defaultdict(float)
-    if scored := [row for row in rows if row.wanted]:
-        for row, score in zip(scored, (await tree.extend(rows))["probed"][:, 0].tolist(), strict=True):
-            totals[row.branch] += score
-    return totals
-
-
-def _shared_length(texts: list[list[int]]) -> int:
+def _shared_length(texts: Sequence[Sequence[int]]) -> int:
     return len(list(takewhile(lambda tokens: len(set(tokens)) == 1, zip(*texts, strict=False))))
 
 

@@ -39,9 +39,9 @@ class Backends:
     async def options(self, request: distractor_pb2.WriteOptionsRequest) -> distractor_pb2.WriteOptionsResponse:
         return await self._distractor.call(distractor_pb2_grpc.DistractorServiceStub, "WriteOptions", request)
 
-    async def parts(self, paragraph: str, cues: list[distractor_pb2.Cue], seed: int) -> Sequence[distractor_pb2.Part]:
-        request = distractor_pb2.WritePartsRequest(paragraph=paragraph, cues=cues, seed=seed)
-        return (await self._distractor.call(distractor_pb2_grpc.DistractorServiceStub, "WriteParts", request)).parts
+    async def meanings(self, request: distractor_pb2.WriteMeaningsRequest) -> Sequence[distractor_pb2.Meaning]:
+        response = await self._distractor.call(distractor_pb2_grpc.DistractorServiceStub, "WriteMeanings", request)
+        return response.meanings
 
     async def rate(self, start: str, endings: list[str]) -> list[float]:
         """Each ending's log-probability after `start`."""
@@ -49,7 +49,7 @@ class Backends:
         response = await self._distractor.call(distractor_pb2_grpc.DistractorServiceStub, "RateTexts", request)
         return list(response.log_probabilities)
 
-    async def members(self, start: str) -> Sequence[distractor_pb2.Part]:
+    async def members(self, start: str) -> Sequence[distractor_pb2.Member]:
         request = distractor_pb2.ContinueListRequest(start=start)
         return (await self._distractor.call(distractor_pb2_grpc.DistractorServiceStub, "ContinueList", request)).members
 

@@ -25,10 +25,14 @@ _LEAN = {DIFFICULTY_EASY: -0.6, DIFFICULTY_MEDIUM: 0.0, DIFFICULTY_HARD: 1.0}
 
 async def checked(job: Job, candidate: Candidate, pool: OptionPool) -> Candidate | str:
     """The candidate with its wrong options, or the reason to drop it. Options are judged only as they are needed."""
-    backends, paragraph = job.backends, candidate.context.of(job.passage)
+    paragraph = candidate.context.of(job.passage)
+    sentences = await asyncio.to_thread(_sentences_around, job.passage, candidate)
     verdicts: dict[str, float] = {}
-    outside = {} if candidate.excerpt else await asyncio.to_thread(_sentences_outside, job.passage, candidate.context)
-    read_afar: set[str] = set()
+
+    async def judged(option: str) -> float:
+        text = paragraph if option == pool.key else _bearing_on(option, job.passage, candidate, sentences)
+        request = JudgeRequest(passage=text, question=candidate.question, options=[option])
+        return (await job.backends.judge(request)).probabilities[0]
 
     def texts(options: OptionSet) -> list[str]:
         return [pool.wrong[index] for index in options.members]
@@ -44,40 +48,34 @@ async def checked(job: Job, candidate: Candidate, pool: OptionPool) -> Candidate
         wrong = texts(options)
         if could_be_right(wrong):
             continue
-        if unjudged := [option for option in (pool.key, *wrong) if option not in verdicts]:
-            request = JudgeRequest(passage=paragraph, question=candidate.question, options=unjudged)
-            verdicts.update(zip(unjudged, (await backends.judge(request)).probabilities, strict=True))
+        unjudged = [option for option in (pool.key, *wrong) if option not in verdicts]
+        verdicts.update(zip(unjudged, await together(map(judged, unjudged)), strict=True))
         if verdicts[pool.key] < KEY_CONFIRMED:
             return "key_not_confirmed"
         if could_be_right(wrong):
             continue
-        unread = [option for option in wrong if option not in read_afar]
-        afar = await together(_judged_afar(job, candidate, option, outside) for option in unread)
-        verdicts.update((option, max(verdicts[option], each)) for option, each in zip(unread, afar, strict=True))
-        read_afar.update(unread)
-        if could_be_right(wrong):
-            continue
         item = ScoreRequest(passage=paragraph, question=candidate.question, options=[*wrong, pool.key])
-        if (await backends.score(item)).probabilities[-1] < KEY_PICKED:
+        if (await job.backends.score(item)).probabilities[-1] < KEY_PICKED:
             return "key_not_picked"
         merit = pool.question_soundness * pool.key_soundness * preference(options) * candidate.merit
         return replace(candidate, wrong=tuple(wrong), merit=merit)
     return "second_key"
 
 
-def _sentences_outside(passage: str, window: Span) -> dict[Span, set[str]]:
-    reach = Span(max(window.start - _REACH_CHARACTERS, 0), window.end + _REACH_CHARACTERS)
+def _sentences_around(passage: str, candidate: Candidate) -> dict[Span, set[str]]:
+    """With their content words. A student who is shown an excerpt sees nothing beyond it."""
+    margin = 0 if candidate.excerpt else _REACH_CHARACTERS
+    reach = Span(max(candidate.context.start - margin, 0), candidate.context.end + margin)
     sentences = (span.shifted(reach.start) for span in sentence_spans(reach.of(passage)))
-    return {span: content(span.of(passage)) for span in sentences if not span.overlaps(window)}
+    return {span: content(span.of(passage)) for span in sentences}
 
 
-async def _judged_afar(job: Job, candidate: Candidate, option: str, outside: dict[Span, set[str]]) -> float:
-    """A sentence outside the window may make a wrong option right. The one that echoes it most is read too."""
-    own = content(option) - content(candidate.question)
-    echoes = {span: len(own & said) for span, said in outside.items()}
-    best = max(echoes, key=echoes.__getitem__, default=None)
-    if best is None or echoes[best] <= _ECHOED * len(own):
-        return 0.0
-    text = " ".join(span.of(job.passage) for span in sorted((best, candidate.evidence)))
-    request = JudgeRequest(passage=text, question=candidate.question, options=[option])
-    return (await job.backends.judge(request)).probabilities[0]
+def _bearing_on(option: str, passage: str, candidate: Candidate, sentences: dict[Span, set[str]]) -> str:
+    """What could make a wrong option right: the evidence, and the sentences that echo it most, near and far."""
+    own, read = content(option) - content(candidate.question), {candidate.evidence}
+    for is_near, least in ((True, 0), (False, _ECHOED * len(own))):
+        echoes = {span: len(own & sentences[span]) for span in sentences if span.overlaps(candidate.context) == is_near}
+        best = max(echoes, key=lambda span: (echoes[span], span.overlaps(candidate.evidence)), default=None)
+        if best and echoes[best] > least and not best.overlaps(candidate.evidence):
+            read.add(best)
+    return " ".join(span.of(passage) for span in sorted(read))

@@ -25,15 +25,17 @@ class Section:
         made: Sequence[Candidate],
         avoided: Sequence[Candidate],
         seed: int,
+        is_opening: bool = False,
     ) -> None:
-        """`types` are all that may be used, in the order in which they make up for others."""
+        """`types` are all that may be used, in the order in which they make up for others. An opening gets one try."""
         self.items: list[Candidate] = []
-        self._job, self._types, self._windows = job, types, windows
+        self._job, self._types, self._seed, self._is_opening = job, types, seed, is_opening
         self._taken = [*avoided, *made]
         # A type may reach beyond the section's windows, but items go out in passage order.
         self._end = Span(windows[-1].span.end, 0)
         self._after = made[-1].evidence if made else Span(0, 0)
-        self._random = random.Random(seed)
+        self._windows = planning.within(windows, self._after.start)
+        self._random = random.Random(f"{seed} {windows[0].sentences[0].start} {is_opening}")
         self._searches: dict[str, Search] = {}
         self._spent: set[str] = set()
 
@@ -42,17 +44,25 @@ class Section:
         return len(self.items) + sum(len(search.held) for search in self._searches.values())
 
     async def fill(self, quotas: Mapping[str, int]) -> AsyncGenerator[Outcome, None]:
-        """Yields each outcome. Types that hide text go first and one by one, since each narrows what is left."""
-        hiding = [name for name in quotas if self._types[name].HIDES_TEXT]
+        """Yields each outcome. Types that hide text go first and one by one, since each narrows what is left.
+
+        Factual items go last: a wave of them takes long, and one can then make up for what the others lack as well.
+        """
         # The rarer a type, the fewer the places that suit it, so it chooses first.
-        rounds = [{name: quotas[name]} for name in sorted(hiding, key=quotas.__getitem__)]
-        rounds.append({name: quotas[name] for name in sorted(quotas, key=quotas.__getitem__) if name not in hiding})
-        while rounds:
-            async for outcome in self._run(rounds.pop(0)):
+        others = {name: quotas[name] for name in sorted(quotas, key=quotas.__getitem__) if name != "factual"}
+        for name in [name for name in others if self._types[name].HIDES_TEXT]:
+            async for outcome in self._run({name: others.pop(name)}):
                 yield outcome
-            short = sum(quotas.values()) - len(self.items)
-            if short and not rounds:
-                rounds = [{name: short} for name in self._types if name not in self._spent][:1]
+        async for outcome in self._run(others):
+            yield outcome
+        due = {"factual": quotas["factual"]} if "factual" in quotas else {}
+        while short := sum(quotas.values()) - len(self.items):
+            filler = next((name for name in self._types if name not in self._spent), None)
+            if filler is None:
+                break
+            async for outcome in self._run(due if due and filler != "factual" else {filler: short}):
+                yield outcome
+            due = {}
         self.items.sort(key=lambda item: item.evidence)
 
     async def _run(self, quotas: Mapping[str, int]) -> AsyncGenerator[Outcome, None]:
@@ -88,7 +98,7 @@ class Section:
             windows = planning.without(self._windows, hidden)
             if self._job.exam.excerpts_only and not self._types[name].HIDES_TEXT:
                 windows = planning.fitted(windows, self._job.passage, *self._job.exam.excerpt_words)
-            tries = _MOST_FACTUAL_TRIES if name == "factual" else _MOST_TRIES
-            self._searches[name] = Search(windows, count, self._random.getrandbits(63), tries)
+            tries = 1 if self._is_opening else _MOST_FACTUAL_TRIES if name == "factual" else _MOST_TRIES
+            self._searches[name] = Search(windows, count, self._random.getrandbits(63), self._seed, tries)
         self._searches[name].count = count
         return self._searches[name]

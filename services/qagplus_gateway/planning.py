@@ -4,7 +4,8 @@ import random
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
+from math import inf
 
 from qagplus.passage import askable_sentences
 from qagplus.sentences import Span
@@ -17,6 +18,7 @@ _LONGEST_SENTENCE = 1_100
 """With a window's usual length, this stays within the model services' limit on a paragraph."""
 _LEAST_CONTENT_WORDS = 3
 _SECTION_ITEMS = 12
+_OPENINGS, _LEAST_ITEMS_FOR_OPENING = 3, 5
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,21 @@ def fitted(all_windows: list[Window], passage: str, least: int, most: int) -> li
     return found
 
 
+def within(all_windows: list[Window], start: int, end: float = inf) -> list[Window]:
+    """The windows, asking only about the sentences that begin in that range."""
+    kept = ((window, tuple(each for each in window.sentences if start <= each.start < end)) for window in all_windows)
+    return [Window(window.span, sentences) for window, sentences in kept if sentences]
+
+
+def openings(all_windows: list[Window], count: int) -> list[list[Window]]:
+    """Stretches to try in turn for a first item, each one item's share of the text. A short text has none to spare."""
+    starts = [sentence.start for window in all_windows for sentence in window.sentences]
+    if not _LEAST_ITEMS_FOR_OPENING <= count <= len(starts):
+        return []
+    edges = [starts[number * len(starts) // count] for number in range(_OPENINGS + 1)]
+    return [within(all_windows, *pair) for pair in pairwise(edges)]
+
+
 def sections(all_windows: list[Window], count: int) -> list[tuple[list[Window], int]]:
     """Stretches to fill one after another, each with the number of items that are due by its end."""
     stretches = _stretches(all_windows, -(-count // _SECTION_ITEMS))
@@ -86,11 +103,12 @@ def sections(all_windows: list[Window], count: int) -> list[tuple[list[Window], 
 
 def regions(all_windows: list[Window], count: int, seed: int) -> list[list[Window]]:
     """At most `count` stretches of about equal length, in order; each lists its windows in the order to try them."""
-    chooser = random.Random(seed)
-    return [
-        sorted(stretch, key=lambda window: -(chooser.random() ** (300 / window.weight)))
-        for stretch in _stretches(all_windows, count)
-    ]
+
+    def rank(window: Window) -> float:
+        """The same for any `count`, so that types meet in the same windows, which the writer then reads once."""
+        return -(random.Random(f"{seed} {window.span.start}").random() ** (300 / window.weight))
+
+    return [sorted(stretch, key=rank) for stretch in _stretches(all_windows, count)]
 
 
 def quotas(count: int, weights: Mapping[str, int]) -> Counter[str]:

@@ -1,9 +1,8 @@
 """Makes one quiz, a section at a time, and streams each section's items when they are settled."""
 
 import asyncio
-import random
 from collections import Counter
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
 
 from qagplus.errors import InvalidInputError
@@ -32,14 +31,24 @@ async def quiz_events(backends: Backends, request: QuizRequest) -> AsyncGenerato
     yield StreamQuizResponse(passage=passage)
     job = Job(backends, passage, order.difficulty, order.exam, order.recipe)
     estimate = DIFFICULTY_UNSPECIFIED if order.recipe == RECIPE_BASELINE else order.difficulty
-    assembler, seeds = Assembler(passage, estimate, request.seed), random.Random(request.seed)
+    assembler, seed = Assembler(passage, estimate, request.seed), request.seed
     asked = planning.quotas(order.count, order.mix)
     made: list[Candidate] = []
     rejections: Counter[str] = Counter()
-    for stretch, due in planning.sections(windows, order.count):
-        section = Section(job, order.types, stretch, made, order.avoided, seeds.getrandbits(63))
-        owed = asked - Counter(item.type for item in made)
-        async with aclosing(section.fill(planning.quotas(due - len(made), owed))) as outcomes:
+
+    def sections() -> Iterator[tuple[Section, Counter[str]]]:
+        # One item goes out ahead of the rest, of the type that is quickest to make.
+        first = "vocabulary" if "vocabulary" in asked else max(asked, key=asked.__getitem__)
+        for stretch in planning.openings(windows, order.count):
+            if not made:
+                types = {first: order.types[first]}
+                yield Section(job, types, stretch, made, order.avoided, seed, is_opening=True), Counter([first])
+        for stretch, due in planning.sections(windows, order.count):
+            quotas = planning.quotas(due - len(made), asked - Counter(item.type for item in made))
+            yield Section(job, order.types, stretch, made, order.avoided, seed), quotas
+
+    for section, quotas in sections():
+        async with aclosing(section.fill(quotas)) as outcomes:
             async for outcome in outcomes:
                 rejections.update(outcome.rejections)
                 for reason in outcome.rejections:

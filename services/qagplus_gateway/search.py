@@ -15,7 +15,7 @@ from qagplus_gateway import planning
 from qagplus_gateway.attempts import Attempt, Outcome
 from qagplus_gateway.candidates import Candidate, clash
 
-CONFIDENT = 0.13
+CONFIDENT = 0.05
 """Every candidate here has passed the checks. Below this merit, a better one is still worth a second try."""
 _WAVE = 8
 _USUAL_TRIES = 2
@@ -41,12 +41,14 @@ class _Region:
 
 
 class Search:
-    def __init__(self, windows: list[planning.Window], count: int, seed: int, most_tries: int) -> None:
+    def __init__(
+        self, windows: list[planning.Window], count: int, seed: int, window_seed: int, most_tries: int
+    ) -> None:
         self.count = count
         self.held: list[Candidate] = []
         """The best so far."""
         self._most_tries, self._random = most_tries, random.Random(seed)
-        self._regions = [_Region(each) for each in planning.regions(windows, count, seed)]
+        self._regions = [_Region(each) for each in planning.regions(windows, count, window_seed)]
         self._region_of = {window: region for region in self._regions for window in region.windows}
         self._tried: dict[planning.Window, list[Span]] = {}
         self._clash = cache(clash)
@@ -112,7 +114,7 @@ class Search:
     def _wanted(self, shares: dict[_Region, int], chosen: dict[_Region, list[Candidate]]) -> dict[_Region, int]:
         """How many more items to ask each region for. More than the usual tries are only for meeting the count."""
         confident = {region: sum(each.merit >= CONFIDENT for each in items) for region, items in chosen.items()}
-        looks = _USUAL_TRIES if sum(confident.values()) < self.count else 1
+        looks = min(_USUAL_TRIES, self._most_tries) if sum(confident.values()) < self.count else 1
         wanted = {region: share - confident[region] for region, share in shares.items() if region.looks < looks}
         short = self.count - sum(map(len, chosen.values()))
         if short and not any(number > 0 for number in wanted.values()):

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
 
 import numpy as np
@@ -33,30 +34,49 @@ class Pair:
     log_probability: float
 
 
+@dataclass(frozen=True)
+class Wish:
+    """Narrows the sampling, as the fields of GeneratePairsRequest do."""
+
+    focus: Sequence[Span] = ()
+    avoid: Sequence[Span] = ()
+    best: int = 0
+    longest_answer: int = 0
+    least_log_probability: float = -inf
+
+
 class Sampler:
     def __init__(self, folder: Path, hardware: Hardware) -> None:
         self._t5 = T5(folder, hardware)
-        self._reader = LanedGraph(folder / "reader.onnx", hardware)
+        self._reader = LanedGraph([folder / "reader.onnx"], hardware)
         self._priors = open_session(folder / "priors.onnx", hardware)
 
-    async def pairs(
-        self, paragraph: str, count: int, seed: int, focus: Sequence[Span] = (), avoid: Sequence[Span] = ()
-    ) -> list[Pair]:
+    async def pairs(self, paragraph: str, count: int, seed: int, wish: Wish = Wish()) -> list[Pair]:  # noqa: B008
         random = np.random.default_rng(seed)
         steering, scores, tokens = await self.sample_priors(paragraph, count, random)
-        answers = draw_answers(paragraph, scores, tokens, focus, avoid, random)
+        if wish.longest_answer and tokens:
+            word = np.digitize(
+                [token.end - 1 for token in tokens], [each.end() for each in re.finditer(r"\S+", paragraph)]
+            )
+            scores = np.where(word - word[:, None] < wish.longest_answer, scores, -np.inf)
+        answers = draw_answers(paragraph, scores, tokens, wish.focus, wish.avoid, random)
         asked = await self.ask([(paragraph, answer) for answer in answers], steering[: len(answers)])
         sound = [
-            (answer, question, score) for answer, (question, score) in zip(answers, asked, strict=True) if question
+            (answer, question, score)
+            for answer, (question, score) in zip(answers, asked, strict=True)
+            if question and score >= wish.least_log_probability
         ]
+        if wish.best:
+            sound = sorted(sound, key=lambda entry: -entry[2])[: wish.best]
         prompts = [prompt.answer_prompt(paragraph, question) for _, question, _ in sound]
-        pairs = {}
-        for (answer, question, score), read in zip(sound, await self._t5.write(prompts, _QUESTION_TOKENS), strict=True):
+        pairs, limit = {}, 2 * wish.longest_answer or _QUESTION_TOKENS
+        readings = await self._t5.write(prompts, min(limit, _QUESTION_TOKENS))
+        for (answer, question, score), read in zip(sound, readings, strict=True):
             reading = prompt.restore_spelling(self._t5.vocabulary.decode(read.tokens), paragraph)
             agreement = word_f1(reading, answer.of(paragraph))
-            better = _locate(reading, paragraph, answer) if agreement <= REFINED_AGREEMENT else None
+            better = _locate(reading, paragraph, answer) if read.finished and agreement <= REFINED_AGREEMENT else None
             pair = Pair(question, better or answer, agreement, better is not None, score)
-            if not better or better not in (*answers, *avoid):
+            if not better or better not in (*answers, *wish.avoid):
                 pairs[pair.span] = pair
         return list(pairs.values())
 

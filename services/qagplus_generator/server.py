@@ -1,5 +1,6 @@
 """The generator's gRPC face."""
 
+from math import inf
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -10,7 +11,7 @@ from qagplus.errors import InvalidInputError
 from qagplus.sentences import Span
 from qagplus.v1 import common_pb2, generator_pb2, generator_pb2_grpc
 from qagplus_generator.export import export_generator
-from qagplus_generator.sampler import Sampler
+from qagplus_generator.sampler import Sampler, Wish
 from qagplus_serving.runtime.cache import ExportedModel, exported
 from qagplus_serving.runtime.checkpoint import Adapter
 from qagplus_serving.runtime.session import Hardware
@@ -44,12 +45,16 @@ class GeneratorService(ModelService, generator_pb2_grpc.GeneratorServiceServicer
         paragraph, count = request.paragraph, request.count if request.HasField("count") else _DEFAULT_PAIRS
         check_text("paragraph", paragraph, limits.PARAGRAPH_CHARACTERS)
         check_size("pairs", count, 1, limits.PAIRS)
+        check_size("best pairs", request.best, 0, limits.PAIRS)
+        check_size("words in the longest answer", request.longest_answer, 0, limits.PARAGRAPH_CHARACTERS)
         check_size("ranges", len(request.focus) + len(request.avoid), 0, limits.PARAGRAPH_CHARACTERS)
         focus, avoid = ([Span(span.start, span.end) for span in spans] for spans in (request.focus, request.avoid))
         if not all(0 <= span.start <= span.end <= len(paragraph) for span in focus + avoid):
             raise InvalidInputError("A range lies outside the paragraph")
+        least = request.least_log_probability if request.HasField("least_log_probability") else -inf
+        wish = Wish(focus, avoid, request.best, request.longest_answer, least)
         async with self.working:
-            pairs = await self.sampler.pairs(paragraph, count, request.seed, focus, avoid)
+            pairs = await self.sampler.pairs(paragraph, count, request.seed, wish)
         return generator_pb2.GeneratePairsResponse(
             pairs=[
                 generator_pb2.Pair(

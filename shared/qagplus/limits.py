@@ -12,7 +12,7 @@ REFINED_AGREEMENT = 0.4
 """At this word F1 or less, the generator replaces a sampled answer with the one that it reads, if it can."""
 QUESTIONS = 8
 QUESTION_CHARACTERS = 400
-CUE_WORDS = 24
+WORDS = 24
 WORD_CHARACTERS = 40
 
 SCORED_OPTIONS = 8

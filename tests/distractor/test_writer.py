@@ -4,12 +4,11 @@ import asyncio
 
 import pytest
 import torch
+from hypothesis import given, strategies
 from transformers import AutoModelForCausalLM
 
-from qagplus.v1.distractor_pb2 import TASK_FALSE_STATEMENT, TASK_MAIN_IDEA, TASK_VOCABULARY, Cue
-from qagplus_distractor import prompt
+from qagplus_distractor import prompt, rating
 from qagplus_distractor.decoding import Decoder
-from qagplus_distractor.parts import write_parts
 from qagplus_distractor.writer import Question, Writer, Writing
 from qagplus_serving.runtime.causal import TRUNK, rows_of
 from qagplus_serving.runtime.checkpoint import Adapter, Checkpoint
@@ -53,37 +52,33 @@ def test_a_question_is_as_likely_as_torch_finds_it(writer, log_probabilities):
 
     async def likelihoods():
         decoder = Decoder(await writer.read(PARAGRAPH), writer.vocabulary, 0)
-        return await Writing(decoder, [Question(text, ITEM["span"], True) for text in texts]).question_likelihoods()
+        return await Writing(decoder, [Question(text, ITEM["span"], True) for text in texts]).question_likelihoods(
+            [0, 1]
+        )
 
     expected = []
     for text in texts:
         before, question, _ = map(encode, prompt.item_prompt(ITEM["span"], text, True))
         scores = log_probabilities(encode(prompt.paragraph_prompt(PARAGRAPH)) + before + question)
         expected.append(scores[-len(question) :].sum().item())
-    assert asyncio.run(likelihoods()) == pytest.approx(expected, abs=1e-2)
+    assert asyncio.run(likelihoods()) == pytest.approx(dict(enumerate(expected)), abs=1e-2)
 
 
-def test_parts_come_one_for_each_cue_and_depend_only_on_the_seed(writer):
-    cues = [Cue(task=TASK_VOCABULARY), Cue(task=TASK_FALSE_STATEMENT, sentence=PARAGRAPH), Cue(task=TASK_VOCABULARY)]
-
-    async def parts():
-        decoder = Decoder(await writer.read(PARAGRAPH), writer.vocabulary, 3)
-        return await write_parts(decoder, [*cues, Cue(task=TASK_MAIN_IDEA)])
-
-    first = asyncio.run(parts())
-    assert len(first) == 4
-    assert first == asyncio.run(parts())
-    assert not first[1].options
+@given(strategies.lists(strategies.lists(strategies.integers(20, 22), max_size=5), min_size=1, max_size=8))
+def test_texts_that_share_any_tokens_are_rated_as_if_alone(writer, log_probabilities, endings):
+    texts = [(7, 8, *ending) for ending in endings]
+    expected = [log_probabilities(text)[1:].sum().item() for text in texts]
+    assert asyncio.run(rating.log_probabilities(writer.blank(), texts, 2)) == pytest.approx(expected, abs=1e-2)
 
 
 def test_a_paragraph_is_read_once_and_requests_do_not_see_each_other(writer):
-    async def states():
+    async def scores():
         first, second = await asyncio.gather(writer.read(PARAGRAPH), writer.read(PARAGRAPH))
         assert first._cache is second._cache
         word = rows_of(TRUNK, writer.vocabulary.encode(" wax"))
         before = await first.extend(word)
-        return before["states"], (await second.extend(word))["states"], (await first.extend(word))["states"]
+        return before["probed"], (await second.extend(word))["probed"], (await first.extend(word))["probed"]
 
-    alone, beside_another, repeated = asyncio.run(states())
+    alone, beside_another, repeated = asyncio.run(scores())
     assert (alone == beside_another).all()
     assert (alone != repeated).any()

@@ -51,6 +51,19 @@ def test_an_option_that_another_paragraph_makes_right_is_replaced():
     assert "Tallow" not in check(Literal(set()), passage=f"{PARAGRAPH}\n\nIn winter they burned tallow.").wrong
 
 
+def test_a_wrong_option_is_read_with_the_evidence_and_the_sentence_that_echoes_it():
+    class Recorder(Scorer):
+        async def judge(self, request):
+            read[request.options[0]] = request.passage
+            return await super().judge(request)
+
+    read = {}
+    check(Recorder({"Kerosene"}), DIFFICULTY_HARD)
+    assert read["Kerosene"] == PARAGRAPH
+    assert read["Peat"] == "“I know,”"
+    assert read["Whale oil"] == "“I know,” Keepers burned kerosene, cleaned lenses and sold whale oil."
+
+
 def test_an_option_that_could_be_right_is_replaced_and_none_is_judged_twice():
     scorer = Scorer({"Kerosene", "Tallow"})
     assert check(scorer).wrong == ("Peat", "Coal", "Whale oil")

@@ -35,6 +35,17 @@ def test_quotas_add_up_within_their_bounds(count, regions):
     assert all(0 <= quota <= limit for quota, limit in zip(quotas, most, strict=True))
 
 
+@given(passages.map("\n\n".join), strategies.integers(1, 30))
+def test_openings_are_the_first_sentences_in_order_and_leave_most_of_the_text(passage, count):
+    windows = planning.windows(passage)
+    sentences = [sentence for window in windows for sentence in window.sentences]
+    stretches = planning.openings(windows, count)
+    opening = [sentence for stretch in stretches for window in stretch for sentence in window.sentences]
+    assert all(stretches)
+    assert opening == sentences[: len(opening)]
+    assert len(opening) <= len(stretches) * len(sentences) / count
+
+
 def test_email_headers_are_not_asked_about():
     passage = clean_passage(example("business-email"))
     asked = " ".join(sentence.of(passage) for window in planning.windows(passage) for sentence in window.sentences)

@@ -54,6 +54,14 @@ def test_the_stream_is_the_same_quiz_and_delivers_before_the_end(client):
     assert "progress" in kinds[kinds.index("item") :]
 
 
+@pytest.mark.parametrize("types", [[], ["factual"]])
+def test_the_first_item_goes_out_before_the_others_are_begun(client, types):
+    events = list(client.stream(example("archaeology"), types=types))
+    first = next(place for place, event in enumerate(events) if event.HasField("item"))
+    assert max(event.progress.accepted for event in events[:first]) <= 1
+    assert sum(event.HasField("item") for event in events) == 10
+
+
 def test_avoided_items_do_not_come_back(client):
     first = client.generate(example("archaeology"), types=["factual"])
     second = client.generate(example("archaeology"), avoid=first.items, types=["factual"])

@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 from qagplus.sentences import Span, sentence_spans
 from qagplus_generator import prompt
 from qagplus_generator.export import export_generator
-from qagplus_generator.sampler import Sampler, _locate, draw_answers, word_f1
+from qagplus_generator.sampler import Sampler, Wish, _locate, draw_answers, word_f1
 from qagplus_generator.shape import STEER_GAIN
 from qagplus_generator.training.model import InfoHcvae
 from qagplus_serving.runtime.checkpoint import Adapter, Checkpoint, Vocabulary
@@ -40,7 +40,7 @@ def model(tiny):
 
 def test_reader_graph_matches_torch(folder, model):
     lane = encoder_lane(model.vocabulary.encode(PARAGRAPH), adapted=False)
-    outputs, _ = asyncio.run(LanedGraph(folder / "reader.onnx", CPU).run(lane))
+    outputs, _ = asyncio.run(LanedGraph([folder / "reader.onnx"], CPU).run(lane))
     np.testing.assert_allclose(outputs["states"], model.encode(PARAGRAPH)[0], atol=0.12)
 
 
@@ -79,6 +79,21 @@ def test_answers_are_whole_words_inside_one_sentence_and_keep_to_the_request(tin
         assert answer.end <= focus.end
         assert not Span(avoid.start + 8, avoid.end - 8).overlaps(answer) or avoid.end - avoid.start <= 16
     assert not any(first.overlaps(second) for first, second in combinations(answers, 2))
+
+
+def test_only_the_likeliest_questions_on_short_answers_are_refined(folder):
+    sampler, asked = Sampler(folder, CPU), []
+
+    async def ask(answers, steering):
+        asked.extend(answer.of(PARAGRAPH) for _, answer in answers)
+        return [(f"Question {number}?", -1 / number) for number in range(1, len(answers) + 1)]
+
+    sampler.ask = ask
+    pairs = asyncio.run(sampler.pairs(PARAGRAPH, 5, 0, Wish(best=2, longest_answer=2)))
+    assert len(asked) == 5
+    assert max(len(answer.split()) for answer in asked) <= 2
+    assert [pair.question for pair in pairs] == ["Question 5?", "Question 4?"]
+    assert asyncio.run(sampler.pairs(PARAGRAPH, 5, 0, Wish(least_log_probability=-0.1))) == []
 
 
 def test_names_get_their_spelling_back():

@@ -65,7 +65,7 @@ class Slot:
         rows, ends = [], []
         for text, branch in zip(texts, self._new_branches, strict=False):
             tokens = [*self._in_place(text), *self._after]
-            rows += [Row(branch, token, True, following) for token, following in pairwise(tokens)]
+            rows += [Row(branch, token, True, (following,)) for token, following in pairwise(tokens)]
             ends.append(len(rows))
         scores = (await self._tree.extend(rows))["probed"][:, 0]
         self._tree.forget(row.branch for row in rows)

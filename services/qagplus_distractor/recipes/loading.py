@@ -28,4 +28,4 @@ def load(settings: ServerSettings) -> PaperRecipe:
     vocabulary = Vocabulary(folder / "tokenizer.json")
     vectors = WordVectors.of_word2vec(file) if file else WordVectors.of_tokens(folder / TOKEN_VECTORS, vocabulary)
     hardware = Hardware(settings.device, settings.threads or cpu_limit())
-    return PaperRecipe(LanedGraph(folder / "decoder.onnx", hardware), vocabulary, vectors)
+    return PaperRecipe(LanedGraph([folder / "decoder.onnx"], hardware), vocabulary, vectors)

@@ -7,7 +7,6 @@ from torch import Tensor
 from transformers import AutoModelForCausalLM
 
 from qagplus.errors import InvalidInputError
-from qagplus.v1.distractor_pb2 import Task
 from qagplus.words import presence
 from qagplus_distractor import prompt, tasks
 from qagplus_serving.runtime.checkpoint import Checkpoint, Vocabulary
@@ -70,15 +69,10 @@ def _question_pieces(example: Example, paragraph: str) -> Pieces:
 
 
 def _part_pieces(part: Part) -> Pieces:
-    task = _task(part)
-    pieces = [(tasks.text_prompt(task, part.sentence), False), (f" {part.text or tasks.NOTHING}\n", True)]
+    if part.task not in tasks.LABELS:
+        raise InvalidInputError(f"A task must be one of: {', '.join(tasks.LABELS)}")
+    text_label, options_label = tasks.LABELS[part.task]
+    pieces = [(tasks.sentence_cue(part.sentence) + text_label, False), (f" {part.text or tasks.NOTHING}\n", True)]
     if part.options:
-        pieces += [(tasks.options_prompt(task), False), (prompt.wrong_line(list(part.options)), True)]
+        pieces += [(options_label, False), (prompt.wrong_line(list(part.options)), True)]
     return pieces
-
-
-def _task(part: Part) -> Task.ValueType:
-    names = {Task.Name(task).removeprefix("TASK_").lower(): task for task in sorted(tasks.TASKS)}
-    if part.task not in names:
-        raise InvalidInputError(f"A task must be one of: {', '.join(names)}")
-    return names[part.task]

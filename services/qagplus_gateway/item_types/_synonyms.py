@@ -2,7 +2,7 @@
 
 from qagplus_gateway.attempts import Job
 
-SYNONYMOUS = -4.0
+SYNONYMOUS, _ALIKE = -4.0, -5.0
 
 
 async def three_unlike(job: Job, options: list[str]) -> list[str]:
@@ -11,7 +11,7 @@ async def three_unlike(job: Job, options: list[str]) -> list[str]:
     while len(kept) < 2 and len(kept) + len(options) >= 3:
         first, *rest = options
         usual = await as_synonyms(job, first, rest)
-        kept, options = [*kept, first], [option for option in rest if usual[option] < SYNONYMOUS]
+        kept, options = [*kept, first], [option for option in rest if usual[option] < _ALIKE]
     return kept + options[:1]
 
 

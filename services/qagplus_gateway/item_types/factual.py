@@ -20,9 +20,12 @@ from qagplus_gateway.screening import wording_flaw
 HIDES_TEXT = False
 _MOST_WRITTEN = 4
 """Bounds the distractor service's memory."""
-_SPARE_QUESTIONS = 2
+_SPARE_QUESTIONS = 3
 """So many more go to the critic than will get options."""
-_LEAST_LOG_PROBABILITY = -0.47
+_LEAST_LOG_PROBABILITY = -0.37
+"""The critic rejects nine in ten of the questions below this."""
+_LONGEST_ANSWER_WORDS = 11
+"""Longer ones seldom make an item good enough to be chosen."""
 
 
 async def write(job: Job, attempt: Attempt) -> Outcome:
@@ -30,7 +33,12 @@ async def write(job: Job, attempt: Attempt) -> Outcome:
     outcome, paragraph = Outcome(), attempt.window.span.of(job.passage)
     to_write = min(attempt.wanted + 1, _MOST_WRITTEN)
     request = pairs_request(paragraph, attempt, 2 * to_write + 4)
-    pairs = (await job.backends.pairs(request)).pairs if request.focus else []
+    request.best, request.longest_answer = to_write + _SPARE_QUESTIONS, _LONGEST_ANSWER_WORDS
+    request.least_log_probability = _LEAST_LOG_PROBABILITY
+    if not request.focus:
+        return outcome
+    if not (pairs := (await job.backends.pairs(request)).pairs):
+        return outcome.add(["unlikely_question"])
     drafts: list[tuple[Candidate, Span]] = []
     for pair in sorted(pairs, key=lambda pair: -_merit(pair)):
         answer = Span(pair.span.start, pair.span.end).shifted(attempt.window.span.start)
@@ -38,8 +46,6 @@ async def write(job: Job, attempt: Attempt) -> Outcome:
         result = await asyncio.to_thread(_screened, job, attempt, pair, answer)
         if isinstance(result, str):
             outcome.rejections.append(result)
-        elif len(drafts) == to_write + _SPARE_QUESTIONS:
-            outcome.tried.pop()
         elif all(result.question != other.question for other, _ in drafts):
             drafts.append((result, answer))
     if not drafts:
@@ -86,8 +92,6 @@ def _screened(job: Job, attempt: Attempt, pair: Pair, answer: Span) -> Candidate
         return "answer_not_confirmed"
     if max(len(pair.question), len(pair.answer)) > limits.QUESTION_CHARACTERS:
         return "too_long"
-    if pair.log_probability < _LEAST_LOG_PROBABILITY:
-        return "unlikely_question"
     window = attempt.window.span
     if flaw := wording_flaw(pair.question, window.of(job.passage), evidence.shifted(-window.start)):
         return flaw

@@ -3,10 +3,10 @@
 import asyncio
 from math import exp
 
+from qagplus import limits
 from qagplus.passage.english import rarity
 from qagplus.v1.common_pb2 import DIFFICULTY_EASY, DIFFICULTY_HARD
-from qagplus.v1.distractor_pb2 import TASK_VOCABULARY, Part
-from qagplus.v1.scorer_pb2 import JudgeRequest
+from qagplus.v1.distractor_pb2 import Meaning, WriteMeaningsRequest
 from qagplus_gateway.attempts import Attempt, Job, Outcome
 from qagplus_gateway.backends import together
 from qagplus_gateway.candidates import Candidate
@@ -14,14 +14,17 @@ from qagplus_gateway.item_types._gaps import excerpt_around
 from qagplus_gateway.item_types._rated_gaps import nearby, ratings
 from qagplus_gateway.item_types._synonyms import SYNONYMOUS, as_synonyms, three_unlike
 from qagplus_gateway.item_types._word_classes import tags
-from qagplus_gateway.item_types._word_items import Word, distinct_words, words_of, written_for
 from qagplus_gateway.item_types._wording import opening, own_text, paragraph_around, paragraph_name
+from qagplus_gateway.item_types._words import Word, distinct_words, words_of
 
 HIDES_TEXT = False
 _AIMED_RARITY = {DIFFICULTY_EASY: 3.9, DIFFICULTY_HARD: 4.9}
 _USUAL_RARITY, _LEAST_RARITY = 4.4, 3.2
 _WORDS_OFFERED = 14
-_MEANS_IT, _COULD_MEAN_IT = 0.3, 0.12
+_SPARE_WORDS = 2
+_WELL_LIKED = -3.4
+"""Words that the writer likes less fail audits more often, so they wait for a second try at their window."""
+_OPTIONS_FITTED = 5
 _KEY_LISTED = -4.3
 _LEAST_MARGIN = 4.5
 """How much likelier, in log-probability, the language model must find the key as a definition."""
@@ -38,42 +41,53 @@ async def write(job: Job, attempt: Attempt) -> Outcome:
         and tags(word.text).isdisjoint(("JJR", "JJS"))
         and paragraph_around(job.passage, word.place).of(job.passage).count(word.text) == 1
     ]
-    written = await written_for(job, attempt, TASK_VOCABULARY, words, _WORDS_OFFERED)
-    items = await together(_item(job, attempt, word, written[word]) for word in written)
-    return Outcome(tried=[word.place for word in written]).add(items)
+    if not (offered := {word.text: word for word in words[:_WORDS_OFFERED]}):
+        return Outcome()
+    count = min(attempt.wanted + _SPARE_WORDS, limits.QUESTIONS)
+    paragraph = attempt.window.span.of(job.passage)
+    request = WriteMeaningsRequest(paragraph=paragraph, words=list(offered), count=count, seed=attempt.seed)
+    meanings, outcome = list(await job.backends.meanings(request)), Outcome()
+    if len(meanings) < count:
+        # The writer has chosen all that it likes, so the rest need not be offered again.
+        outcome.tried += [offered[text].place for text in offered if all(each.word != text for each in meanings)]
+    if attempt.window.span not in attempt.tried:
+        outcome.tried.append(attempt.window.span)
+        meanings = [each for each in meanings if each.log_probability >= _WELL_LIKED]
+    if not meanings:
+        return outcome.add(["poor_word"])
+    while meanings and (missing := attempt.wanted - len(outcome.passed)):
+        turn, meanings = meanings[:missing], meanings[missing:]
+        outcome.tried += [offered[each.word].place for each in turn]
+        outcome.add(await together(_item(job, attempt, offered[each.word], each) for each in turn))
+    return outcome
 
 
-async def _item(job: Job, attempt: Attempt, word: Word, part: Part) -> Candidate | str:
-    if not part.options:
-        return "poor_word"
-    keys = [key for key in distinct_words(part.options[:1], word.text) if rarity(key) < rarity(word.text) + 0.3]
+async def _item(job: Job, attempt: Attempt, word: Word, meaning: Meaning) -> Candidate | str:
+    """The checks go from cheap to dear, and each reads only the options that are left."""
+    keys = [key for key in distinct_words(meaning.synonyms, word.text) if rarity(key) < rarity(word.text) + 0.3][:2]
     if not keys:
         return "no_synonym"
-    key, sentence = keys[0], word.sentence.of(job.passage)
-    pool = distinct_words(part.options[1:], word.text, key)
+    pool = distinct_words(meaning.others, word.text, *keys)[: limits.SCORED_OPTIONS - len(keys)]
     shown = excerpt_around(job, attempt, word.sentence) if job.exam.excerpts_only else word.sentence
     if len(pool) < 3 or shown is None:
         return "too_few_options"
-    usual = await as_synonyms(job, word.text, [key, *pool])
-    if usual[key] < _KEY_LISTED:
+    usual = await as_synonyms(job, word.text, [*keys, *pool])
+    if not (key := next((key for key in keys if usual[key] >= _KEY_LISTED), "")):
         return "no_synonym"
     if len(pool := [option for option in pool if usual[option] < SYNONYMOUS]) < 3:
+        return "too_few_options"
+    sentence = word.sentence.of(job.passage)
+    defined = await job.backends.rate(f"{sentence}\nHere, “{word.text}” means", [f" “{each}”" for each in (key, *pool)])
+    pool = [option for option, rating in zip(pool, defined[1:], strict=True) if defined[0] - rating >= _LEAST_MARGIN]
+    if len(pool := pool[:_OPTIONS_FITTED]) < 3:
         return "too_few_options"
     rated = nearby(job.passage, word.place, word.sentence, 15, 3)
     own, *others = await ratings(job, rated, word.place, [word.text, key, *pool])
     fit = {option: rating - own for option, rating in zip((key, *pool), others, strict=True)}
     if fit[key] < _KEY_FITS:
         return "key_does_not_fit"
-    question = f'What does "{word.text}" mean here?'
-    request = JudgeRequest(passage=sentence, question=question, options=[key, *pool])
-    means = dict(zip((key, *pool), (await job.backends.judge(request)).probabilities, strict=True))
-    if means[key] < _MEANS_IT:
-        return "key_not_confirmed"
-    defined = await job.backends.rate(f"{sentence}\nHere, “{word.text}” means", [f" “{each}”" for each in (key, *pool)])
-    margins = {option: defined[0] - rating for option, rating in zip(pool, defined[1:], strict=True)}
-    pool = [option for option in pool if margins[option] >= _LEAST_MARGIN]
     # Those that read best in the sentence, so that the context alone does not give the answer.
-    sound = [option for option in pool if means[option] < _COULD_MEAN_IT and fit[option] > _WRONG_FITS]
+    sound = [option for option in pool if fit[option] > _WRONG_FITS]
     wrong = await three_unlike(job, sorted(sound, key=lambda option: -fit[option]))
     if len(wrong) < 3:
         return "too_few_options"
@@ -87,7 +101,7 @@ async def _item(job: Job, attempt: Attempt, word: Word, part: Part) -> Candidate
         word.text,
         tuple(wrong),
         shown,
-        merit=means[key] ** 0.5 * exp(0.1 * (part.log_probability + usual[key])),
+        merit=exp(0.1 * (meaning.log_probability + usual[key])),
         type="vocabulary",
         excerpt=own_text(job, shown),
         reasons=(

@@ -25,15 +25,13 @@ _sym_db = _symbol_database.Default()
 from qagplus.v1 import common_pb2 as qagplus_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bqagplus/v1/distractor.proto\x12\nqagplus.v1\x1a\x17qagplus/v1/common.proto\"\xc5\x01\n\x13WriteOptionsRequest\x12\x11\n\tparagraph\x18\x01 \x01(\t\x12/\n\tquestions\x18\x02 \x03(\x0b\x32\x1c.qagplus.v1.AnsweredQuestion\x12*\n\ndifficulty\x18\x03 \x01(\x0e\x32\x16.qagplus.v1.Difficulty\x12\x0c\n\x04seed\x18\x04 \x01(\x04\x12\x0c\n\x04\x62\x65st\x18\x05 \x01(\x05\x12\"\n\x06recipe\x18\x06 \x01(\x0e\x32\x12.qagplus.v1.Recipe\"4\n\x10\x41nsweredQuestion\x12\x10\n\x08question\x18\x01 \x01(\t\x12\x0e\n\x06\x61nswer\x18\x02 \x01(\t\"=\n\x14WriteOptionsResponse\x12%\n\x05pools\x18\x01 \x03(\x0b\x32\x16.qagplus.v1.OptionPool\"\xce\x01\n\nOptionPool\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05wrong\x18\x02 \x03(\t\x12#\n\x04sets\x18\x03 \x03(\x0b\x32\x15.qagplus.v1.OptionSet\x12\'\n\x08rejected\x18\x04 \x03(\x0b\x32\x15.qagplus.v1.Rejection\x12\x1a\n\x12question_soundness\x18\x05 \x01(\x02\x12\x15\n\rkey_soundness\x18\x06 \x01(\x02\x12#\n\x04\x62leu\x18\x07 \x01(\x0b\x32\x15.qagplus.v1.BleuTally\"/\n\tOptionSet\x12\x0f\n\x07members\x18\x01 \x03(\x05\x12\x11\n\tsoundness\x18\x02 \x01(\x02\")\n\tRejection\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"S\n\x11WritePartsRequest\x12\x11\n\tparagraph\x18\x01 \x01(\t\x12\x1d\n\x04\x63ues\x18\x02 \x03(\x0b\x32\x0f.qagplus.v1.Cue\x12\x0c\n\x04seed\x18\x03 \x01(\x04\"F\n\x03\x43ue\x12\x1e\n\x04task\x18\x01 \x01(\x0e\x32\x10.qagplus.v1.Task\x12\x10\n\x08sentence\x18\x02 \x01(\t\x12\r\n\x05words\x18\x03 \x03(\t\"5\n\x12WritePartsResponse\x12\x1f\n\x05parts\x18\x01 \x03(\x0b\x32\x10.qagplus.v1.Part\">\n\x04Part\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0f\n\x07options\x18\x02 \x03(\t\x12\x17\n\x0flog_probability\x18\x03 \x01(\x02\"2\n\x10RateTextsRequest\x12\r\n\x05start\x18\x01 \x01(\t\x12\x0f\n\x07\x65ndings\x18\x02 \x03(\t\".\n\x11RateTextsResponse\x12\x19\n\x11log_probabilities\x18\x01 \x03(\x02\"$\n\x13\x43ontinueListRequest\x12\r\n\x05start\x18\x01 \x01(\t\"9\n\x14\x43ontinueListResponse\x12!\n\x07members\x18\x01 \x03(\x0b\x32\x10.qagplus.v1.Part*\xa9\x01\n\x04Task\x12\x14\n\x10TASK_UNSPECIFIED\x10\x00\x12\x17\n\x13TASK_TRUE_STATEMENT\x10\x01\x12\x18\n\x14TASK_FALSE_STATEMENT\x10\x02\x12\x1c\n\x18TASK_NOT_GIVEN_STATEMENT\x10\x03\x12\x13\n\x0fTASK_VOCABULARY\x10\x04\x12\x11\n\rTASK_WORD_GAP\x10\x05\x12\x12\n\x0eTASK_MAIN_IDEA\x10\x06\x32\xd0\x02\n\x11\x44istractorService\x12Q\n\x0cWriteOptions\x12\x1f.qagplus.v1.WriteOptionsRequest\x1a .qagplus.v1.WriteOptionsResponse\x12K\n\nWriteParts\x12\x1d.qagplus.v1.WritePartsRequest\x1a\x1e.qagplus.v1.WritePartsResponse\x12H\n\tRateTexts\x12\x1c.qagplus.v1.RateTextsRequest\x1a\x1d.qagplus.v1.RateTextsResponse\x12Q\n\x0c\x43ontinueList\x12\x1f.qagplus.v1.ContinueListRequest\x1a .qagplus.v1.ContinueListResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bqagplus/v1/distractor.proto\x12\nqagplus.v1\x1a\x17qagplus/v1/common.proto\"\xc5\x01\n\x13WriteOptionsRequest\x12\x11\n\tparagraph\x18\x01 \x01(\t\x12/\n\tquestions\x18\x02 \x03(\x0b\x32\x1c.qagplus.v1.AnsweredQuestion\x12*\n\ndifficulty\x18\x03 \x01(\x0e\x32\x16.qagplus.v1.Difficulty\x12\x0c\n\x04seed\x18\x04 \x01(\x04\x12\x0c\n\x04\x62\x65st\x18\x05 \x01(\x05\x12\"\n\x06recipe\x18\x06 \x01(\x0e\x32\x12.qagplus.v1.Recipe\"4\n\x10\x41nsweredQuestion\x12\x10\n\x08question\x18\x01 \x01(\t\x12\x0e\n\x06\x61nswer\x18\x02 \x01(\t\"=\n\x14WriteOptionsResponse\x12%\n\x05pools\x18\x01 \x03(\x0b\x32\x16.qagplus.v1.OptionPool\"\xce\x01\n\nOptionPool\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05wrong\x18\x02 \x03(\t\x12#\n\x04sets\x18\x03 \x03(\x0b\x32\x15.qagplus.v1.OptionSet\x12\'\n\x08rejected\x18\x04 \x03(\x0b\x32\x15.qagplus.v1.Rejection\x12\x1a\n\x12question_soundness\x18\x05 \x01(\x02\x12\x15\n\rkey_soundness\x18\x06 \x01(\x02\x12#\n\x04\x62leu\x18\x07 \x01(\x0b\x32\x15.qagplus.v1.BleuTally\"/\n\tOptionSet\x12\x0f\n\x07members\x18\x01 \x03(\x05\x12\x11\n\tsoundness\x18\x02 \x01(\x02\")\n\tRejection\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"U\n\x14WriteMeaningsRequest\x12\x11\n\tparagraph\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\x12\r\n\x05\x63ount\x18\x03 \x01(\x05\x12\x0c\n\x04seed\x18\x04 \x01(\x04\">\n\x15WriteMeaningsResponse\x12%\n\x08meanings\x18\x01 \x03(\x0b\x32\x13.qagplus.v1.Meaning\"R\n\x07Meaning\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\x17\n\x0flog_probability\x18\x02 \x01(\x02\x12\x10\n\x08synonyms\x18\x03 \x03(\t\x12\x0e\n\x06others\x18\x04 \x03(\t\"2\n\x10RateTextsRequest\x12\r\n\x05start\x18\x01 \x01(\t\x12\x0f\n\x07\x65ndings\x18\x02 \x03(\t\".\n\x11RateTextsResponse\x12\x19\n\x11log_probabilities\x18\x01 \x03(\x02\"$\n\x13\x43ontinueListRequest\x12\r\n\x05start\x18\x01 \x01(\t\";\n\x14\x43ontinueListResponse\x12#\n\x07members\x18\x01 \x03(\x0b\x32\x12.qagplus.v1.Member\"/\n\x06Member\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x17\n\x0flog_probability\x18\x02 \x01(\x02\x32\xd9\x02\n\x11\x44istractorService\x12Q\n\x0cWriteOptions\x12\x1f.qagplus.v1.WriteOptionsRequest\x1a .qagplus.v1.WriteOptionsResponse\x12T\n\rWriteMeanings\x12 .qagplus.v1.WriteMeaningsRequest\x1a!.qagplus.v1.WriteMeaningsResponse\x12H\n\tRateTexts\x12\x1c.qagplus.v1.RateTextsRequest\x1a\x1d.qagplus.v1.RateTextsResponse\x12Q\n\x0c\x43ontinueList\x12\x1f.qagplus.v1.ContinueListRequest\x1a .qagplus.v1.ContinueListResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'qagplus.v1.distractor_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_TASK']._serialized_start=1160
-  _globals['_TASK']._serialized_end=1329
   _globals['_WRITEOPTIONSREQUEST']._serialized_start=69
   _globals['_WRITEOPTIONSREQUEST']._serialized_end=266
   _globals['_ANSWEREDQUESTION']._serialized_start=268
@@ -46,22 +44,22 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_OPTIONSET']._serialized_end=641
   _globals['_REJECTION']._serialized_start=643
   _globals['_REJECTION']._serialized_end=684
-  _globals['_WRITEPARTSREQUEST']._serialized_start=686
-  _globals['_WRITEPARTSREQUEST']._serialized_end=769
-  _globals['_CUE']._serialized_start=771
-  _globals['_CUE']._serialized_end=841
-  _globals['_WRITEPARTSRESPONSE']._serialized_start=843
-  _globals['_WRITEPARTSRESPONSE']._serialized_end=896
-  _globals['_PART']._serialized_start=898
-  _globals['_PART']._serialized_end=960
-  _globals['_RATETEXTSREQUEST']._serialized_start=962
-  _globals['_RATETEXTSREQUEST']._serialized_end=1012
-  _globals['_RATETEXTSRESPONSE']._serialized_start=1014
-  _globals['_RATETEXTSRESPONSE']._serialized_end=1060
-  _globals['_CONTINUELISTREQUEST']._serialized_start=1062
-  _globals['_CONTINUELISTREQUEST']._serialized_end=1098
-  _globals['_CONTINUELISTRESPONSE']._serialized_start=1100
-  _globals['_CONTINUELISTRESPONSE']._serialized_end=1157
-  _globals['_DISTRACTORSERVICE']._serialized_start=1332
-  _globals['_DISTRACTORSERVICE']._serialized_end=1668
+  _globals['_WRITEMEANINGSREQUEST']._serialized_start=686
+  _globals['_WRITEMEANINGSREQUEST']._serialized_end=771
+  _globals['_WRITEMEANINGSRESPONSE']._serialized_start=773
+  _globals['_WRITEMEANINGSRESPONSE']._serialized_end=835
+  _globals['_MEANING']._serialized_start=837
+  _globals['_MEANING']._serialized_end=919
+  _globals['_RATETEXTSREQUEST']._serialized_start=921
+  _globals['_RATETEXTSREQUEST']._serialized_end=971
+  _globals['_RATETEXTSRESPONSE']._serialized_start=973
+  _globals['_RATETEXTSRESPONSE']._serialized_end=1019
+  _globals['_CONTINUELISTREQUEST']._serialized_start=1021
+  _globals['_CONTINUELISTREQUEST']._serialized_end=1057
+  _globals['_CONTINUELISTRESPONSE']._serialized_start=1059
+  _globals['_CONTINUELISTRESPONSE']._serialized_end=1118
+  _globals['_MEMBER']._serialized_start=1120
+  _globals['_MEMBER']._serialized_end=1167
+  _globals['_DISTRACTORSERVICE']._serialized_start=1170
+  _globals['_DISTRACTORSERVICE']._serialized_end=1515
 # @@protoc_insertion_point(module_scope)

@@ -7,7 +7,6 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
-from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from qagplus.v1 import common_pb2 as _common_pb2
 import builtins as _builtins
 import sys
@@ -19,46 +18,6 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
-
-class _Task:
-    ValueType = _typing.NewType("ValueType", _builtins.int)
-    V: _TypeAlias = ValueType  # noqa: Y015
-
-class _TaskEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Task.ValueType], _builtins.type):
-    DESCRIPTOR: _descriptor.EnumDescriptor
-    TASK_UNSPECIFIED: _Task.ValueType  # 0
-    """Not allowed."""
-    TASK_TRUE_STATEMENT: _Task.ValueType  # 1
-    """`text` is a statement that the cue's sentence supports."""
-    TASK_FALSE_STATEMENT: _Task.ValueType  # 2
-    """`text` is a statement that the cue's sentence contradicts."""
-    TASK_NOT_GIVEN_STATEMENT: _Task.ValueType  # 3
-    """`text` is a statement on the subject of the cue's sentence that the paragraph does not settle."""
-    TASK_VOCABULARY: _Task.ValueType  # 4
-    """`text` is a word of the paragraph, and `options` are its meaning and then wrong meanings."""
-    TASK_WORD_GAP: _Task.ValueType  # 5
-    """`text` is a word of the paragraph, and `options` are words that could not take its place."""
-    TASK_MAIN_IDEA: _Task.ValueType  # 6
-    """`text` is the paragraph's main idea, and `options` are wrong ones."""
-
-class Task(_Task, metaclass=_TaskEnumTypeWrapper):
-    """What the writer can write about a paragraph, besides options for a question."""
-
-TASK_UNSPECIFIED: Task.ValueType  # 0
-"""Not allowed."""
-TASK_TRUE_STATEMENT: Task.ValueType  # 1
-"""`text` is a statement that the cue's sentence supports."""
-TASK_FALSE_STATEMENT: Task.ValueType  # 2
-"""`text` is a statement that the cue's sentence contradicts."""
-TASK_NOT_GIVEN_STATEMENT: Task.ValueType  # 3
-"""`text` is a statement on the subject of the cue's sentence that the paragraph does not settle."""
-TASK_VOCABULARY: Task.ValueType  # 4
-"""`text` is a word of the paragraph, and `options` are its meaning and then wrong meanings."""
-TASK_WORD_GAP: Task.ValueType  # 5
-"""`text` is a word of the paragraph, and `options` are words that could not take its place."""
-TASK_MAIN_IDEA: Task.ValueType  # 6
-"""`text` is the paragraph's main idea, and `options` are wrong ones."""
-Global___Task: _TypeAlias = Task  # noqa: Y015
 
 @_typing.final
 class WriteOptionsRequest(_message.Message):
@@ -269,124 +228,102 @@ class Rejection(_message.Message):
 Global___Rejection: _TypeAlias = Rejection  # noqa: Y015
 
 @_typing.final
-class WritePartsRequest(_message.Message):
-    """Parts to write on one paragraph, which is read once for all of them."""
+class WriteMeaningsRequest(_message.Message):
+    """Words of one paragraph."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     PARAGRAPH_FIELD_NUMBER: _builtins.int
-    CUES_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     paragraph: _builtins.str
     """Up to 2,000 characters."""
+    count: _builtins.int
+    """How many to choose at most, from 1 to 8."""
     seed: _builtins.int
-    """The same request gives the same parts; another seed gives others."""
+    """The same request gives the same words; another seed may give others."""
     @_builtins.property
-    def cues(self) -> _containers.RepeatedCompositeFieldContainer[Global___Cue]:
-        """From 1 to 8. Cues that are alike get parts that start differently, likeliest first."""
+    def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """From 1 to 24 words to choose from, each up to 40 characters."""
 
     def __init__(
         self,
         *,
         paragraph: _builtins.str = ...,
-        cues: _abc.Iterable[Global___Cue] | None = ...,
+        words: _abc.Iterable[_builtins.str] | None = ...,
+        count: _builtins.int = ...,
         seed: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cues", b"cues", "paragraph", b"paragraph", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "paragraph", b"paragraph", "seed", b"seed", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___WritePartsRequest: _TypeAlias = WritePartsRequest  # noqa: Y015
+Global___WriteMeaningsRequest: _TypeAlias = WriteMeaningsRequest  # noqa: Y015
 
 @_typing.final
-class Cue(_message.Message):
-    """One part to write."""
+class WriteMeaningsResponse(_message.Message):
+    """The chosen words."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    TASK_FIELD_NUMBER: _builtins.int
-    SENTENCE_FIELD_NUMBER: _builtins.int
-    WORDS_FIELD_NUMBER: _builtins.int
-    task: Global___Task.ValueType
-    """What to write."""
-    sentence: _builtins.str
-    """For a statement, the sentence of the paragraph that it is about."""
+    MEANINGS_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """For a task about a word, up to 24 words of up to 40 characters to choose from. Without them, it may choose any."""
+    def meanings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Meaning]:
+        """Roughly the best first. Fewer than were asked for when the writer finds no other word worth asking about."""
 
     def __init__(
         self,
         *,
-        task: Global___Task.ValueType = ...,
-        sentence: _builtins.str = ...,
-        words: _abc.Iterable[_builtins.str] | None = ...,
+        meanings: _abc.Iterable[Global___Meaning] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["sentence", b"sentence", "task", b"task", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["meanings", b"meanings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Cue: _TypeAlias = Cue  # noqa: Y015
+Global___WriteMeaningsResponse: _TypeAlias = WriteMeaningsResponse  # noqa: Y015
 
 @_typing.final
-class WritePartsResponse(_message.Message):
-    """What the writer wrote."""
+class Meaning(_message.Message):
+    """The raw material of a vocabulary item."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    PARTS_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def parts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Part]:
-        """One for each cue, in order."""
-
-    def __init__(
-        self,
-        *,
-        parts: _abc.Iterable[Global___Part] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["parts", b"parts"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___WritePartsResponse: _TypeAlias = WritePartsResponse  # noqa: Y015
-
-@_typing.final
-class Part(_message.Message):
-    """The raw material of an item. Task says what its fields hold."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    TEXT_FIELD_NUMBER: _builtins.int
-    OPTIONS_FIELD_NUMBER: _builtins.int
+    WORD_FIELD_NUMBER: _builtins.int
     LOG_PROBABILITY_FIELD_NUMBER: _builtins.int
-    text: _builtins.str
-    """Empty when the writer found nothing to write, or did not finish."""
+    SYNONYMS_FIELD_NUMBER: _builtins.int
+    OTHERS_FIELD_NUMBER: _builtins.int
+    word: _builtins.str
+    """One of the request's words."""
     log_probability: _builtins.float
-    """The writer's log-probability for a word that it chose from the cue's; otherwise, for an average token of `text`."""
+    """That the writer would ask about it."""
     @_builtins.property
-    def options(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """For the tasks that have them."""
+    def synonyms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What it may mean in the paragraph, likeliest first."""
+
+    @_builtins.property
+    def others(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 24 candidates for wrong options, likeliest first. Some are only the start of a word."""
 
     def __init__(
         self,
         *,
-        text: _builtins.str = ...,
-        options: _abc.Iterable[_builtins.str] | None = ...,
+        word: _builtins.str = ...,
         log_probability: _builtins.float = ...,
+        synonyms: _abc.Iterable[_builtins.str] | None = ...,
+        others: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["log_probability", b"log_probability", "options", b"options", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["log_probability", b"log_probability", "others", b"others", "synonyms", b"synonyms", "word", b"word"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Part: _TypeAlias = Part  # noqa: Y015
+Global___Meaning: _TypeAlias = Meaning  # noqa: Y015
 
 @_typing.final
 class RateTextsRequest(_message.Message):
@@ -470,13 +407,13 @@ class ContinueListResponse(_message.Message):
 
     MEMBERS_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___Part]:
-        """Up to 16 short phrases, likeliest first. Each has `text`, and the `log_probability` of the whole phrase."""
+    def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___Member]:
+        """Up to 16, likeliest first."""
 
     def __init__(
         self,
         *,
-        members: _abc.Iterable[Global___Part] | None = ...,
+        members: _abc.Iterable[Global___Member] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -485,3 +422,29 @@ class ContinueListResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ContinueListResponse: _TypeAlias = ContinueListResponse  # noqa: Y015
+
+@_typing.final
+class Member(_message.Message):
+    """What could stand next in a list."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    LOG_PROBABILITY_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """A short phrase."""
+    log_probability: _builtins.float
+    """Of the whole phrase."""
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        log_probability: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["log_probability", b"log_probability", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Member: _TypeAlias = Member  # noqa: Y015

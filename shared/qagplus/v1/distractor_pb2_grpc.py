@@ -40,10 +40,10 @@ class DistractorServiceStub:
                 request_serializer=qagplus_dot_v1_dot_distractor__pb2.WriteOptionsRequest.SerializeToString,
                 response_deserializer=qagplus_dot_v1_dot_distractor__pb2.WriteOptionsResponse.FromString,
                 _registered_method=True)
-        self.WriteParts = channel.unary_unary(
-                '/qagplus.v1.DistractorService/WriteParts',
-                request_serializer=qagplus_dot_v1_dot_distractor__pb2.WritePartsRequest.SerializeToString,
-                response_deserializer=qagplus_dot_v1_dot_distractor__pb2.WritePartsResponse.FromString,
+        self.WriteMeanings = channel.unary_unary(
+                '/qagplus.v1.DistractorService/WriteMeanings',
+                request_serializer=qagplus_dot_v1_dot_distractor__pb2.WriteMeaningsRequest.SerializeToString,
+                response_deserializer=qagplus_dot_v1_dot_distractor__pb2.WriteMeaningsResponse.FromString,
                 _registered_method=True)
         self.RateTexts = channel.unary_unary(
                 '/qagplus.v1.DistractorService/RateTexts',
@@ -68,8 +68,8 @@ class DistractorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def WriteParts(self, request, context):
-        """Writes the raw parts of items that do not start from a question. Nothing has checked them.
+    def WriteMeanings(self, request, context):
+        """Chooses words to ask about, and suggests options for each. Nothing has checked them.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -97,10 +97,10 @@ def add_DistractorServiceServicer_to_server(servicer, server):
                     request_deserializer=qagplus_dot_v1_dot_distractor__pb2.WriteOptionsRequest.FromString,
                     response_serializer=qagplus_dot_v1_dot_distractor__pb2.WriteOptionsResponse.SerializeToString,
             ),
-            'WriteParts': grpc.unary_unary_rpc_method_handler(
-                    servicer.WriteParts,
-                    request_deserializer=qagplus_dot_v1_dot_distractor__pb2.WritePartsRequest.FromString,
-                    response_serializer=qagplus_dot_v1_dot_distractor__pb2.WritePartsResponse.SerializeToString,
+            'WriteMeanings': grpc.unary_unary_rpc_method_handler(
+                    servicer.WriteMeanings,
+                    request_deserializer=qagplus_dot_v1_dot_distractor__pb2.WriteMeaningsRequest.FromString,
+                    response_serializer=qagplus_dot_v1_dot_distractor__pb2.WriteMeaningsResponse.SerializeToString,
             ),
             'RateTexts': grpc.unary_unary_rpc_method_handler(
                     servicer.RateTexts,
@@ -152,7 +152,7 @@ class DistractorService:
             _registered_method=True)
 
     @staticmethod
-    def WriteParts(request,
+    def WriteMeanings(request,
             target,
             options=(),
             channel_credentials=None,
@@ -165,9 +165,9 @@ class DistractorService:
         return grpc.experimental.unary_unary(
             request,
             target,
-            '/qagplus.v1.DistractorService/WriteParts',
-            qagplus_dot_v1_dot_distractor__pb2.WritePartsRequest.SerializeToString,
-            qagplus_dot_v1_dot_distractor__pb2.WritePartsResponse.FromString,
+            '/qagplus.v1.DistractorService/WriteMeanings',
+            qagplus_dot_v1_dot_distractor__pb2.WriteMeaningsRequest.SerializeToString,
+            qagplus_dot_v1_dot_distractor__pb2.WriteMeaningsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -35,8 +35,8 @@ class DistractorServiceStub:
     def __new__(cls, channel: _aio.Channel) -> DistractorServiceAsyncStub: ...
     WriteOptions: _grpc.UnaryUnaryMultiCallable[_distractor_pb2.WriteOptionsRequest, _distractor_pb2.WriteOptionsResponse]
     """Writes a key and a pool of wrong options for each question. No answer model has checked them."""
-    WriteParts: _grpc.UnaryUnaryMultiCallable[_distractor_pb2.WritePartsRequest, _distractor_pb2.WritePartsResponse]
-    """Writes the raw parts of items that do not start from a question. Nothing has checked them."""
+    WriteMeanings: _grpc.UnaryUnaryMultiCallable[_distractor_pb2.WriteMeaningsRequest, _distractor_pb2.WriteMeaningsResponse]
+    """Chooses words to ask about, and suggests options for each. Nothing has checked them."""
     RateTexts: _grpc.UnaryUnaryMultiCallable[_distractor_pb2.RateTextsRequest, _distractor_pb2.RateTextsResponse]
     """Returns how likely the writer's language model finds each of several texts."""
     ContinueList: _grpc.UnaryUnaryMultiCallable[_distractor_pb2.ContinueListRequest, _distractor_pb2.ContinueListResponse]
@@ -49,8 +49,8 @@ class DistractorServiceAsyncStub(DistractorServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     WriteOptions: _aio.UnaryUnaryMultiCallable[_distractor_pb2.WriteOptionsRequest, _distractor_pb2.WriteOptionsResponse]  # type: ignore[assignment]
     """Writes a key and a pool of wrong options for each question. No answer model has checked them."""
-    WriteParts: _aio.UnaryUnaryMultiCallable[_distractor_pb2.WritePartsRequest, _distractor_pb2.WritePartsResponse]  # type: ignore[assignment]
-    """Writes the raw parts of items that do not start from a question. Nothing has checked them."""
+    WriteMeanings: _aio.UnaryUnaryMultiCallable[_distractor_pb2.WriteMeaningsRequest, _distractor_pb2.WriteMeaningsResponse]  # type: ignore[assignment]
+    """Chooses words to ask about, and suggests options for each. Nothing has checked them."""
     RateTexts: _aio.UnaryUnaryMultiCallable[_distractor_pb2.RateTextsRequest, _distractor_pb2.RateTextsResponse]  # type: ignore[assignment]
     """Returns how likely the writer's language model finds each of several texts."""
     ContinueList: _aio.UnaryUnaryMultiCallable[_distractor_pb2.ContinueListRequest, _distractor_pb2.ContinueListResponse]  # type: ignore[assignment]
@@ -68,12 +68,12 @@ class DistractorServiceServicer(metaclass=_abc_1.ABCMeta):
         """Writes a key and a pool of wrong options for each question. No answer model has checked them."""
 
     @_abc_1.abstractmethod
-    def WriteParts(
+    def WriteMeanings(
         self,
-        request: _distractor_pb2.WritePartsRequest,
+        request: _distractor_pb2.WriteMeaningsRequest,
         context: _ServicerContext,
-    ) -> _typing.Union[_distractor_pb2.WritePartsResponse, _abc.Awaitable[_distractor_pb2.WritePartsResponse]]:
-        """Writes the raw parts of items that do not start from a question. Nothing has checked them."""
+    ) -> _typing.Union[_distractor_pb2.WriteMeaningsResponse, _abc.Awaitable[_distractor_pb2.WriteMeaningsResponse]]:
+        """Chooses words to ask about, and suggests options for each. Nothing has checked them."""
 
     @_abc_1.abstractmethod
     def RateTexts(

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from qagplus.v1 import common_pb2 as qagplus_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aqagplus/v1/generator.proto\x12\nqagplus.v1\x1a\x17qagplus/v1/common.proto\"\x97\x01\n\x14GeneratePairsRequest\x12\x11\n\tparagraph\x18\x01 \x01(\t\x12\x12\n\x05\x63ount\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x03 \x01(\x04\x12\x1f\n\x05\x66ocus\x18\x04 \x03(\x0b\x32\x10.qagplus.v1.Span\x12\x1f\n\x05\x61void\x18\x05 \x03(\x0b\x32\x10.qagplus.v1.SpanB\x08\n\x06_count\"8\n\x15GeneratePairsResponse\x12\x1f\n\x05pairs\x18\x01 \x03(\x0b\x32\x10.qagplus.v1.Pair\"\x85\x01\n\x04Pair\x12\x10\n\x08question\x18\x01 \x01(\t\x12\x0e\n\x06\x61nswer\x18\x02 \x01(\t\x12\x1e\n\x04span\x18\x03 \x01(\x0b\x32\x10.qagplus.v1.Span\x12\x11\n\tagreement\x18\x04 \x01(\x02\x12\x0f\n\x07refined\x18\x05 \x01(\x08\x12\x17\n\x0flog_probability\x18\x06 \x01(\x02\x32h\n\x10GeneratorService\x12T\n\rGeneratePairs\x12 .qagplus.v1.GeneratePairsRequest\x1a!.qagplus.v1.GeneratePairsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aqagplus/v1/generator.proto\x12\nqagplus.v1\x1a\x17qagplus/v1/common.proto\"\xfb\x01\n\x14GeneratePairsRequest\x12\x11\n\tparagraph\x18\x01 \x01(\t\x12\x12\n\x05\x63ount\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x03 \x01(\x04\x12\x1f\n\x05\x66ocus\x18\x04 \x03(\x0b\x32\x10.qagplus.v1.Span\x12\x1f\n\x05\x61void\x18\x05 \x03(\x0b\x32\x10.qagplus.v1.Span\x12\x0c\n\x04\x62\x65st\x18\x06 \x01(\x05\x12\x16\n\x0elongest_answer\x18\x07 \x01(\x05\x12\"\n\x15least_log_probability\x18\x08 \x01(\x02H\x01\x88\x01\x01\x42\x08\n\x06_countB\x18\n\x16_least_log_probability\"8\n\x15GeneratePairsResponse\x12\x1f\n\x05pairs\x18\x01 \x03(\x0b\x32\x10.qagplus.v1.Pair\"\x85\x01\n\x04Pair\x12\x10\n\x08question\x18\x01 \x01(\t\x12\x0e\n\x06\x61nswer\x18\x02 \x01(\t\x12\x1e\n\x04span\x18\x03 \x01(\x0b\x32\x10.qagplus.v1.Span\x12\x11\n\tagreement\x18\x04 \x01(\x02\x12\x0f\n\x07refined\x18\x05 \x01(\x08\x12\x17\n\x0flog_probability\x18\x06 \x01(\x02\x32h\n\x10GeneratorService\x12T\n\rGeneratePairs\x12 .qagplus.v1.GeneratePairsRequest\x1a!.qagplus.v1.GeneratePairsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,11 +33,11 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'qagplus.v1.generator_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_GENERATEPAIRSREQUEST']._serialized_start=68
-  _globals['_GENERATEPAIRSREQUEST']._serialized_end=219
-  _globals['_GENERATEPAIRSRESPONSE']._serialized_start=221
-  _globals['_GENERATEPAIRSRESPONSE']._serialized_end=277
-  _globals['_PAIR']._serialized_start=280
-  _globals['_PAIR']._serialized_end=413
-  _globals['_GENERATORSERVICE']._serialized_start=415
-  _globals['_GENERATORSERVICE']._serialized_end=519
+  _globals['_GENERATEPAIRSREQUEST']._serialized_end=319
+  _globals['_GENERATEPAIRSRESPONSE']._serialized_start=321
+  _globals['_GENERATEPAIRSRESPONSE']._serialized_end=377
+  _globals['_PAIR']._serialized_start=380
+  _globals['_PAIR']._serialized_end=513
+  _globals['_GENERATORSERVICE']._serialized_start=515
+  _globals['_GENERATORSERVICE']._serialized_end=619
 # @@protoc_insertion_point(module_scope)

@@ -30,12 +30,21 @@ class GeneratePairsRequest(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     FOCUS_FIELD_NUMBER: _builtins.int
     AVOID_FIELD_NUMBER: _builtins.int
+    BEST_FIELD_NUMBER: _builtins.int
+    LONGEST_ANSWER_FIELD_NUMBER: _builtins.int
+    LEAST_LOG_PROBABILITY_FIELD_NUMBER: _builtins.int
     paragraph: _builtins.str
     """Up to 2,000 characters."""
     count: _builtins.int
     """How many pairs to sample, from 1 to 20; 5 when absent."""
     seed: _builtins.int
     """The same request gives the same pairs; another seed gives others."""
+    best: _builtins.int
+    """When set, only so many of the sampled pairs are refined and returned: those with the likeliest questions."""
+    longest_answer: _builtins.int
+    """When set, no answer of more words is sampled."""
+    least_log_probability: _builtins.float
+    """When set, a pair with a lower `log_probability` is neither refined nor returned."""
     @_builtins.property
     def focus(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Span]:
         """Answers are sampled inside these ranges; anywhere when empty."""
@@ -52,14 +61,22 @@ class GeneratePairsRequest(_message.Message):
         seed: _builtins.int = ...,
         focus: _abc.Iterable[_common_pb2.Span] | None = ...,
         avoid: _abc.Iterable[_common_pb2.Span] | None = ...,
+        best: _builtins.int = ...,
+        longest_answer: _builtins.int = ...,
+        least_log_probability: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "count", b"count"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "_least_log_probability", b"_least_log_probability", "count", b"count", "least_log_probability", b"least_log_probability"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "avoid", b"avoid", "count", b"count", "focus", b"focus", "paragraph", b"paragraph", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "_least_log_probability", b"_least_log_probability", "avoid", b"avoid", "best", b"best", "count", b"count", "focus", b"focus", "least_log_probability", b"least_log_probability", "longest_answer", b"longest_answer", "paragraph", b"paragraph", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__count: _TypeAlias = _typing.Literal["count"]  # noqa: Y015
     _WhichOneofArgType__count: _TypeAlias = _typing.Literal["_count", b"_count"]  # noqa: Y015
+    _WhichOneofReturnType__least_log_probability: _TypeAlias = _typing.Literal["least_log_probability"]  # noqa: Y015
+    _WhichOneofArgType__least_log_probability: _TypeAlias = _typing.Literal["_least_log_probability", b"_least_log_probability"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__count) -> _WhichOneofReturnType__count | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__least_log_probability) -> _WhichOneofReturnType__least_log_probability | None: ...
 
 Global___GeneratePairsRequest: _TypeAlias = GeneratePairsRequest  # noqa: Y015
 

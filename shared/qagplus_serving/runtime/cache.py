@@ -14,7 +14,7 @@ from filelock import FileLock
 from qagplus_serving.runtime.checkpoint import Adapter, Checkpoint
 
 Exporter = Callable[[Checkpoint, dict[str, np.ndarray], Path, str], None]
-_GRAPH_VERSION = 1
+_GRAPH_VERSION = 2
 """Raise it with any change to what an exporter writes."""
 
 

@@ -23,9 +23,9 @@ class Row:
     branch: Branch
     token: int
     wanted: bool = False
-    """Whether to return this token's state, and predict what follows it."""
-    probe: int = 0
-    """A next token whose log-probability to report."""
+    """Whether to predict what follows this token."""
+    probes: tuple[int, ...] = ()
+    """Next tokens whose log-probabilities to report."""
 
 
 def rows_of(branch: Branch, tokens: list[int], last_wanted: bool = True) -> list[Row]:
@@ -58,6 +58,12 @@ class TextTree:
         tree._branches, tree._lengths = self._branches.copy(), self._lengths.copy()
         return tree
 
+    def lower_half(self) -> "TextTree":
+        """A fork that runs the first stage alone. It predicts nothing, and gives the `states` of all its rows."""
+        tree = self.fork()
+        tree._cache = {name: self._cache[name] for name in self._graph.empty_cache(1, stages=1)}
+        return tree
+
     def forget(self, branches: Iterable[Branch]) -> None:
         """Frees the cache of these branches and of all that continue them."""
         roots = set(branches)
@@ -77,7 +83,7 @@ class TextTree:
             "tokens": np.array([row.token for row in rows]),
             "positions": np.array(positions),
             "wanted": np.array([row.wanted for row in rows]),
-            "probes": np.array([[row.probe] * PROBES for row in rows]),
+            "probes": np.array([(*row.probes, *[0] * PROBES)[:PROBES] for row in rows]),
         }
         mask = np.where(visible, np.float32(0), np.float32(-np.inf))
         outputs, self._cache = await self._graph.run(Lane(inputs, self._cache | {"mask": mask}))

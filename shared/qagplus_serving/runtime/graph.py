@@ -29,8 +29,8 @@ _PAGE = 65_536
 class Graph:
     """Values are named by strings; an operator's other inputs become constants."""
 
-    def __init__(self, path: Path, precision: str) -> None:
-        self._path, self._precision = path, precision
+    def __init__(self, path: Path, precision: str, lanes: int = LANES) -> None:
+        self._path, self._precision, self._lanes = path, precision, lanes
         self._proto = onnx.GraphProto(name=path.stem)
         self._weights = path.with_suffix(".weights")
         self._weights.touch()
@@ -48,7 +48,7 @@ class Graph:
             self.input(
                 f"{name}@{lane}", dtype, *(f"{size}@{lane}" if isinstance(size, str) else size for size in shape)
             )
-            for lane in range(LANES)
+            for lane in range(self._lanes)
         ]
 
     def output(self, name: str, value: str) -> None:
@@ -96,10 +96,14 @@ class Graph:
             return [self.op("MatMul", rows, weight.T) for weight in weights]
         rotated = self.op("MatMul", self.op("Reshape", rows, [-1, BLOCK]), HADAMARD)
         rotated = self.op("Reshape", rotated, [-1, weights[0].shape[1]])
-        peak = self.op("Max", self.op("ReduceMax", self.op("Abs", rotated), [1]), 1e-12)
+        lowest = self.op("Neg", self.op("ReduceMin", rotated, [1]))
+        peak = self.op("Max", self.op("ReduceMax", rotated, [1]), lowest, 1e-12)
         row_scale = self.op("Div", peak, 127.0)
         zero = np.uint8(128)
-        quantized = self.op("QuantizeLinear", self.op("Mul", rotated, self.op("Div", 127.0, peak)), 1.0, zero)
+        scales = self.op("Reshape", row_scale, [-1])
+        quantized = self.op(
+            "QuantizeLinear", rotated, scales, self.op("Expand", zero, self.op("Shape", scales)), axis=0
+        )
         products = [
             self.op("MatMulIntegerToFloat", quantized, values.T, 1.0, scale, zero, domain="com.microsoft")
             for values, scale in map(quantize_weight, weights)
@@ -109,7 +113,7 @@ class Graph:
     def pad(self, rows: str) -> str:
         """Adds the one row that each idle lane needs."""
         if not self._sizes:
-            self._sizes = self.input("lane_rows", np.int64, LANES)
+            self._sizes = self.input("lane_rows", np.int64, self._lanes)
             self._row_count = self.op("Shape", rows, end=1)
             idle = self.op("Sub", self.op("ReduceSum", self._sizes), self._row_count)
             self._padding = self.op("Concat", [0], idle, axis=0)
@@ -118,8 +122,9 @@ class Graph:
     def unpad(self, rows: str) -> str:
         return self.op("Slice", rows, [0], self._row_count)
 
-    def split(self, padded: str, axis: int = 0) -> list[str]:
-        return self.ops("Split", LANES, padded, self._sizes, axis=axis)
+    def split(self, padded: str, axis: int = 0, entries_per_row: int = 1) -> list[str]:
+        sizes = self._sizes if entries_per_row == 1 else self.op("Mul", self._sizes, entries_per_row)
+        return self.ops("Split", self._lanes, padded, sizes, axis=axis)
 
     def attention(
         self,
@@ -133,31 +138,36 @@ class Graph:
         """Self-attention in each lane, over queries, keys and values; `heads` is (query heads, key heads, size).
 
         With `row_axis` 1 a lane is one sequence; with 0, each of its rows is the next token of a sequence of its own.
+        Query heads that share a key head go in as further rows, so that the cache is read once for them all. So query
+        head `n` must belong to key head `n % key heads`, and the biases must repeat each row that often.
         """
         query_heads, key_heads, size = heads
-        settings = {"q_num_heads": query_heads, "kv_num_heads": key_heads, "scale": scale}
-        sources = [self.split(self.op("Unsqueeze", self.pad(rows), [1 - row_axis]), row_axis) for rows in projected]
+        settings = {"q_num_heads": key_heads, "kv_num_heads": key_heads, "scale": scale}
+        shape = [1, -1, key_heads * size] if row_axis else [-1, 1, key_heads * size]
+        sources = [
+            self.split(self.op("Reshape", self.pad(rows), shape), row_axis, count // key_heads)
+            for rows, count in zip(projected, (query_heads, key_heads, key_heads), strict=True)
+        ]
         sources.append(biases)
         caches = [f"{cache}.keys", f"{cache}.values"] if cache else []
         sequences = 1 if row_axis else "rows"
         sources += [self.lane_inputs(name, np.float32, sequences, key_heads, "past", size) for name in caches]
         attended = []
         for lane, inputs in enumerate(zip(*sources, strict=True)):
-            result, *present = self.ops("Attention", 1 + len(caches), *inputs, **settings)
-            attended.append(result)
-            for name, value in zip(caches, present, strict=True):
-                self.output(f"next.{name}@{lane}", value)
+            attended.append(self.op("Attention", *inputs, **settings))
+            # Named in place, since `output` would copy the whole cache.
+            present = [f"next.{name}@{lane}" for name in caches]
+            self._proto.node[-1].output.extend(present)
+            self._proto.output.extend(map(helper.make_empty_tensor_value_info, present))
         return self.unpad(self.op("Reshape", self.op("Concat", *attended, axis=row_axis), [-1, query_heads * size]))
 
-    def predict(self, hidden: str, gain: np.ndarray, epsilon: float, head: np.ndarray, states: str = "") -> None:
-        """For the rows marked `wanted`: the likeliest next tokens, the `probes`' log-probabilities, and `states`."""
+    def predict(self, hidden: str, gain: np.ndarray, epsilon: float, head: np.ndarray) -> None:
+        """For the rows marked `wanted`: the likeliest next tokens, and the `probes`' log-probabilities."""
         wanted = self.op("Reshape", self.op("NonZero", self.input("wanted", np.bool_, "rows")), [-1])
         (logits,) = self.linear(self.norm(self.op("Gather", hidden, wanted), gain, epsilon), head)
         scores = self.op("LogSoftmax", logits, axis=-1)
         best_scores, best = self.ops("TopK", 2, scores, [_CANDIDATES])
         probes = self.op("Gather", self.input("probes", np.int64, "rows", PROBES), wanted)
-        if states:
-            self.output("states", self.op("Gather", states, wanted))
         self.output("best", best)
         self.output("best_scores", best_scores)
         self.output("probed", self.op("GatherElements", scores, probes, axis=1))

@@ -31,8 +31,8 @@ def encoder_lane(tokens: list[int], adapted: bool) -> Lane:
 class T5:
     def __init__(self, folder: Path, hardware: Hardware) -> None:
         self.vocabulary = Vocabulary(folder / "tokenizer.json")
-        self._encoder = LanedGraph(folder / "encoder.onnx", hardware)
-        self._decoder = LanedGraph(folder / "decoder.onnx", hardware)
+        self._encoder = LanedGraph([folder / "encoder.onnx"], hardware)
+        self._decoder = LanedGraph([folder / "decoder.onnx"], hardware)
 
     async def first_token_scores(self, prompts: list[str], choices: list[int], adapted: bool = False) -> np.ndarray:
         """For each prompt, the log-probability that the answer starts with each of the `choices`."""

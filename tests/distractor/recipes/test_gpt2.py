@@ -18,7 +18,7 @@ from tests.tiny import build_decoder
 @pytest.mark.parametrize(("precision", "tolerance"), [("float32", 1e-3), ("int8", 0.4)])
 def test_fluency_matches_torch_even_after_proposing(gpt2, tmp_path, precision, tolerance):
     export_gpt2(Checkpoint(str(gpt2)), {}, tmp_path, precision)
-    graph, vocabulary = LanedGraph(tmp_path / "decoder.onnx", Hardware("cpu", 1)), Vocabulary(gpt2 / "tokenizer.json")
+    graph, vocabulary = LanedGraph([tmp_path / "decoder.onnx"], Hardware("cpu", 1)), Vocabulary(gpt2 / "tokenizer.json")
     model, texts = GPT2LMHeadModel.from_pretrained(gpt2).eval(), ["sweet nectar", "wax", "the old queen"]
 
     async def judged():

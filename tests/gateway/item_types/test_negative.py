@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from qagplus.sentences import Span
-from qagplus.v1.distractor_pb2 import Part
+from qagplus.v1.distractor_pb2 import Member
 from qagplus.v1.scorer_pb2 import Verdict, VerifyResponse
 from qagplus_gateway.candidates import Candidate
 from qagplus_gateway.item_types import negative
@@ -33,7 +33,7 @@ class Models(Reciter):
 
     async def members(self, start):
         assert start.endswith(",")
-        return [Part(text=sibling.lower(), log_probability=self.fit) for sibling in self.siblings]
+        return [Member(text=sibling.lower(), log_probability=self.fit) for sibling in self.siblings]
 
     async def verify(self, request):
         found = [bool(self.supported) and self.supported in statement for statement in request.statements]

@@ -1,5 +1,4 @@
-from qagplus.v1.distractor_pb2 import Part
-from qagplus.v1.scorer_pb2 import JudgeResponse
+from qagplus.v1.distractor_pb2 import Meaning
 from qagplus_gateway.item_types import vocabulary
 from tests.gateway.item_types.rated_gaps import written
 
@@ -10,19 +9,20 @@ OPTIONS = ["plentiful", "costly", "expensive", "ancient", "fragile"]
 class Models:
     """Finds the first option right in its sentence, and knows these pairs as synonyms."""
 
-    def __init__(self, *synonyms):
+    def __init__(self, *synonyms, keys=OPTIONS[:1], liked=("abundant",)):
+        self.keys, self.liked, self.asked = keys, liked, []
         self.synonyms = {f"Synonyms of {word}: {other}" for word, other in synonyms}
 
-    async def parts(self, paragraph, cues, seed):
-        return [Part(text="abundant", options=OPTIONS)]
+    async def meanings(self, request):
+        return [
+            Meaning(word=word, synonyms=self.keys, others=OPTIONS[1:]) for word in request.words if word in self.liked
+        ]
 
     async def rate(self, start, endings):
+        self.asked.append(start)
         if start.startswith("Synonyms"):
             return [-1 if start + ending in self.synonyms else -9 for ending in endings]
-        return [-1 if "abundant" in ending or OPTIONS[0] in ending else -9 for ending in endings]
-
-    async def judge(self, request):
-        return JudgeResponse(probabilities=[option == OPTIONS[0] for option in request.options])
+        return [-1 if any(word in ending for word in (*self.liked, OPTIONS[0])) else -9 for ending in endings]
 
 
 def test_a_key_that_only_suits_the_sentence_is_refused():
@@ -35,3 +35,23 @@ def test_no_wrong_option_is_a_synonym_of_the_word_or_of_another():
     assert (item.key, item.wrong) == ("plentiful", ("costly", "ancient", "fragile"))
     (item,) = written(vocabulary, SENTENCE, rater=Models(key, ("abundant", "costly"))).passed
     assert item.wrong == ("expensive", "ancient", "fragile")
+
+
+def test_a_second_synonym_stands_in_for_one_that_fails():
+    models = Models(("abundant", "plentiful"), keys=["heavy", "plentiful"])
+    (item,) = written(vocabulary, SENTENCE, rater=models).passed
+    assert item.key == "plentiful"
+
+
+def test_no_word_is_checked_once_there_are_enough_items():
+    words = ("abundant", "copious")
+    models = Models(*((word, "plentiful") for word in words), liked=words)
+    outcome = written(vocabulary, f"{SENTENCE} Copious ash lies there.", rater=models, wanted=1)
+    assert len(outcome.passed) == 1
+    assert sum(f"Synonyms of {word}:" in models.asked for word in words) == 1
+
+
+def test_words_that_the_writer_passes_over_are_not_offered_again():
+    first = written(vocabulary, SENTENCE, rater=Models(liked=()))
+    assert first.rejections == ["poor_word"]
+    assert written(vocabulary, SENTENCE, rater=object(), tried=first.tried).rejections == []

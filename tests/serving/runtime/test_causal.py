@@ -6,9 +6,9 @@ import torch
 from transformers import AutoModelForCausalLM
 
 from qagplus.errors import InvalidInputError
-from qagplus_serving.runtime.causal import TRUNK, Row, TextTree
+from qagplus_serving.runtime.causal import TRUNK, Row, TextTree, rows_of
 from qagplus_serving.runtime.checkpoint import Adapter, Checkpoint
-from qagplus_serving.runtime.export_causal import export_causal
+from qagplus_serving.runtime.export_causal import HALVES, export_causal
 from qagplus_serving.runtime.session import Hardware, LanedGraph
 from tests.tiny import add_adapter
 
@@ -19,7 +19,7 @@ PROBE = 42
 
 def graph_for(tiny, folder, precision):
     export_causal(Checkpoint(str(tiny.decoder)), Adapter(tiny.writer, "lora_a").weights(), folder, precision)
-    return LanedGraph(folder / "decoder.onnx", Hardware("cpu", 2))
+    return LanedGraph([folder / name for name in HALVES], Hardware("cpu", 2))
 
 
 async def stepwise(graph, trunk):
@@ -28,7 +28,7 @@ async def stepwise(graph, trunk):
     await tree.extend([Row((9,), 70), Row((9, 0), 71), Row((8,), 72)])
     tree.forget([(9,)])
     steps = zip(*BRANCHES, strict=True)
-    rows = [[Row((branch,), token, True, PROBE) for branch, token in enumerate(step)] for step in steps]
+    rows = [[Row((branch,), token, True, (PROBE,)) for branch, token in enumerate(step)] for step in steps]
     return np.array([(await tree.extend(step))["probed"][:, 0] for step in rows]).T
 
 
@@ -50,6 +50,23 @@ def test_a_result_does_not_depend_on_what_shares_its_batch(tiny, tmp_path):
         )
 
     np.testing.assert_array_equal(*asyncio.run(both()))
+
+
+def test_the_lower_half_gives_the_middle_layer_and_shares_a_batch_with_whole_passes(tiny, tmp_path):
+    graph, model = graph_for(tiny, tmp_path, "float32"), AutoModelForCausalLM.from_pretrained(tiny.decoder)
+    with torch.no_grad():
+        layers = model(torch.tensor([TRUNK_TOKENS + BRANCHES[0]]), output_hidden_states=True).hidden_states
+
+    async def both():
+        tree, rows = TextTree(graph), rows_of((0,), BRANCHES[0])
+        await tree.extend(rows_of(TRUNK, TRUNK_TOKENS))
+        alone = await tree.fork().extend(rows)
+        return alone, *await asyncio.gather(tree.lower_half().extend(rows), tree.extend(rows))
+
+    alone, half, whole = asyncio.run(both())
+    assert list(half) == ["states"]
+    np.testing.assert_allclose(half["states"], layers[len(layers) // 2][0, -4:], atol=1e-3)
+    np.testing.assert_allclose(whole["best_scores"], alone["best_scores"], atol=1e-4)
 
 
 def test_text_past_the_token_limit_is_refused_before_it_runs(tiny, tmp_path):

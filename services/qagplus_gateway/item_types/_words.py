@@ -1,21 +1,18 @@
-"""Finds words worth asking about, and has the writer choose among them."""
+"""Finds words worth asking about, and words that could stand beside them as options."""
 
 import random
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from qagplus import limits
 from qagplus.passage.english import dictionary, rarity
 from qagplus.sentences import Span
-from qagplus.v1.distractor_pb2 import Cue, Part, Task
 from qagplus.words import content
 from qagplus_gateway.attempts import Attempt, Job
 from qagplus_gateway.item_types._word_classes import classes, tags
 
 _WORD = re.compile(r"(?<![\w'’-])[a-z]{5,20}(?![\w'’-])")
 _ROOT_LETTERS = 5
-_MOST_WRITTEN = 5
 _NOUN_HANDICAP, _AMBIGUITY_HANDICAP = 0.7, 0.4
 """A noun is often a thing or a term, with no synonym, and a word of several classes is easily misread."""
 
@@ -37,18 +34,6 @@ def words_of(job: Job, attempt: Attempt, aimed_rarity: float) -> list[Word]:
         return abs(rarity(word.text) - aimed_rarity) + unfit + 0.5 * chooser.random()
 
     return sorted((word for word in _untried(job, attempt) if window.count(word.text) == 1), key=handicap)
-
-
-async def written_for(
-    job: Job, attempt: Attempt, task: Task.ValueType, words: list[Word], most: int
-) -> dict[Word, Part]:
-    """The writer chooses among the first `most` words, and gives options for its choices."""
-    named = {word.text: word for word in words[: min(most, limits.CUE_WORDS)]}
-    if not named:
-        return {}
-    cues = [Cue(task=task, words=list(named))] * min(attempt.wanted + 2, len(named), _MOST_WRITTEN)
-    parts = await job.backends.parts(attempt.window.span.of(job.passage), cues, attempt.seed)
-    return {named[part.text]: part for part in parts if part.text in named}
 
 
 def distinct_words(options: Iterable[str], *others: str) -> list[str]:
