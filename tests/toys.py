@@ -111,12 +111,13 @@ def toy_paper_recipe():
 
 
 class ToyReader:
-    """Believes an option whose last word, less a final s, is in the passage."""
+    """Believes an option whose last word, less a final s, is in the passage, or is the toy writer's one synonym."""
 
     async def verify(self, passage, statement):
         return [0.0, 0.0, 1.0]
 
     async def judge(self, passage, question, options):
+        passage += " help helped helping helps"
         return [0.99 if contains(passage, option.split()[-1].removesuffix("s")) else 0.01 for option in options]
 
     async def pick(self, passage, question, options):

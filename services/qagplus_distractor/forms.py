@@ -31,12 +31,8 @@ def form(option: str) -> str:
 
 
 def tidy(option: str) -> str:
-    """A capital first and no final stop, so that neither marks an option out."""
-    option = tidy_ending(option)
+    """A capital first and no final stop but an abbreviation's, so that neither marks an option out."""
+    option = " ".join(option.split()).rstrip(",").removesuffix(".")
+    if re.search(r"\b[A-Za-z]{1,2}\.[A-Za-z]$", option):
+        option += "."
     return option[:1].upper() + option[1:] if option[1:2].islower() or option[1:2] == " " else option
-
-
-def tidy_ending(text: str) -> str:
-    """An abbreviation keeps its stop, or gets it back."""
-    text = " ".join(text.split()).rstrip(",").removesuffix(".")
-    return f"{text}." if re.search(r"\b[A-Za-z]{1,2}\.[A-Za-z]$", text) else text

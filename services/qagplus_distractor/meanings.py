@@ -38,10 +38,13 @@ async def write_meanings(decoder: Decoder, words: Sequence[str], count: int) -> 
         meaning.synonyms.extend(_words([line for line in others if line.scores[0] >= least]))
     starts = {branch: (line.tokens[:], GREEDY) for branch, line in begun.items()}
     first = await decoder.lines(starts, _SYNONYM_TOKENS, lambda text: prompt.SEPARATOR in text, begun)
-    following = await decoder.openings(branches, [first[branch].tokens[-1:] for branch in branches])
-    for branch, meaning, lines in zip(branches, meanings, following, strict=True):
+    leading = await decoder.openings(branches, [first[branch].tokens[-1:] for branch in branches])
+    # The likeliest first wrong options mean much the same. After one of them, the rest vary more.
+    firsts = [next((line for line in lines if _WORD.fullmatch(line.text)), lines[0]) for lines in leading]
+    following = await decoder.openings(branches, [line.tokens + encode(prompt.SEPARATOR) for line in firsts])
+    for branch, meaning, line, lines in zip(branches, meanings, firsts, following, strict=True):
         meaning.synonyms[:0] = [entry.strip() for entry in prompt.listed(first[branch].text)[:1]]
-        meaning.others.extend(_words(lines))
+        meaning.others.extend(dict.fromkeys(_words([line, *lines])))
     return meanings
 
 

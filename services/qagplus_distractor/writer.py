@@ -23,7 +23,9 @@ _LIST_LENGTH = 4
 _LIST_TEMPERATURES = (0.5, 0.8)
 """One list of wrong options for each. Two short lists take fewer steps than a long one, and repeat themselves less."""
 _PARAGRAPHS_KEPT, _SECONDS_KEPT = 32, 180
-"""A quiz comes back to a paragraph for each item type and each try. One of usual length takes 30 MB."""
+"""A quiz comes back to a paragraph for each item type and each try. One of usual length takes 25 MB."""
+_LONGEST_KEPT = 320
+"""In tokens."""
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,12 @@ class Writer:
         return TextTree(self._graph)
 
     async def read(self, paragraph: str) -> TextTree:
-        return (await self._remembered(paragraph)).fork()
+        tokens = tuple(self.vocabulary.encode(prompt.paragraph_prompt(paragraph)))
+        return (await (self._remembered if len(tokens) <= _LONGEST_KEPT else self._read_afresh)(tokens)).fork()
 
-    async def _read_afresh(self, paragraph: str) -> TextTree:
-        tree, tokens = self.blank(), self.vocabulary.encode(prompt.paragraph_prompt(paragraph))
-        await tree.extend(rows_of(TRUNK, tokens, last_wanted=False))
+    async def _read_afresh(self, tokens: tuple[int, ...]) -> TextTree:
+        tree = self.blank()
+        await tree.extend(rows_of(TRUNK, list(tokens), last_wanted=False))
         return tree
 
     async def rate(self, start: str, endings: list[str]) -> list[float]:

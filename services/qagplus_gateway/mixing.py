@@ -3,39 +3,45 @@
 import asyncio
 import random
 from collections.abc import AsyncGenerator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from qagplus.sentences import Span
 from qagplus_gateway import planning
 from qagplus_gateway.attempts import Attempt, Job, Outcome
 from qagplus_gateway.candidates import Candidate
-from qagplus_gateway.item_types import ItemType
-from qagplus_gateway.search import Search
+from qagplus_gateway.item_types import FILLERS, ItemType
+from qagplus_gateway.search import Search, Tried
 
 _MOST_TRIES = 3
-_MOST_FACTUAL_TRIES = 6
-"""Factual items are what most often fills a quiz up, and every try at one samples new answers."""
+_MOST_FILLER_TRIES = 6
+"""For the types that fill a quiz up, where every try brings new answers or words."""
+
+
+@dataclass
+class Work:
+    """A quiz in the making, which its sections hand on."""
+
+    job: Job
+    avoided: Sequence[Candidate]
+    seed: int
+    made: list[Candidate] = field(default_factory=list)
+    tried: dict[str, Tried] = field(default_factory=dict)
+    """By item type."""
 
 
 class Section:
     def __init__(
-        self,
-        job: Job,
-        types: Mapping[str, ItemType],
-        windows: list[planning.Window],
-        made: Sequence[Candidate],
-        avoided: Sequence[Candidate],
-        seed: int,
-        is_opening: bool = False,
+        self, work: Work, types: Mapping[str, ItemType], windows: list[planning.Window], is_opening: bool = False
     ) -> None:
         """`types` are all that may be used, in the order in which they make up for others. An opening gets one try."""
         self.items: list[Candidate] = []
-        self._job, self._types, self._seed, self._is_opening = job, types, seed, is_opening
-        self._taken = [*avoided, *made]
+        self._work, self._job, self._types, self._is_opening = work, work.job, types, is_opening
+        self._taken = [*work.avoided, *work.made]
         # A type may reach beyond the section's windows, but items go out in passage order.
         self._end = Span(windows[-1].span.end, 0)
-        self._after = made[-1].evidence if made else Span(0, 0)
+        self._after = work.made[-1].evidence if work.made else Span(0, 0)
         self._windows = planning.within(windows, self._after.start)
-        self._random = random.Random(f"{seed} {windows[0].sentences[0].start} {is_opening}")
+        self._random = random.Random(f"{work.seed} {windows[0].sentences[0].start} {is_opening}")
         self._searches: dict[str, Search] = {}
         self._spent: set[str] = set()
 
@@ -98,7 +104,8 @@ class Section:
             windows = planning.without(self._windows, hidden)
             if self._job.exam.excerpts_only and not self._types[name].HIDES_TEXT:
                 windows = planning.fitted(windows, self._job.passage, *self._job.exam.excerpt_words)
-            tries = 1 if self._is_opening else _MOST_FACTUAL_TRIES if name == "factual" else _MOST_TRIES
-            self._searches[name] = Search(windows, count, self._random.getrandbits(63), self._seed, tries)
+            tries = 1 if self._is_opening else _MOST_FILLER_TRIES if name in FILLERS else _MOST_TRIES
+            regions, tried = planning.regions(windows, count, self._work.seed), self._work.tried.setdefault(name, {})
+            self._searches[name] = Search(regions, self._random.getrandbits(63), tries, tried)
         self._searches[name].count = count
         return self._searches[name]

@@ -11,12 +11,11 @@ from qagplus.v1.common_pb2 import DIFFICULTY_MEDIUM, RECIPE_VERIFIED, Difficulty
 from qagplus.v1.quiz_pb2 import GenerateQuizRequest, StreamQuizRequest
 from qagplus_gateway import unchecked
 from qagplus_gateway.candidates import Candidate
-from qagplus_gateway.item_types import ITEM_TYPES, ItemType
+from qagplus_gateway.item_types import FILLERS, ITEM_TYPES, ItemType
 from qagplus_serving.service import check_size
 
 QuizRequest = GenerateQuizRequest | StreamQuizRequest
 _DEFAULT_COUNT = 10
-_FILLERS = ("factual", "vocabulary")
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ def read_order(request: QuizRequest) -> Order:
         raise InvalidInputError(f"Each type must be one of: {', '.join(ITEM_TYPES)}")
     exam, recipe = EXAMS.get(request.exam, NO_EXAM), request.recipe or RECIPE_VERIFIED
     mix = dict.fromkeys(request.types, 1) or exam.mix
-    types = {name: ITEM_TYPES[name] for name in (*mix, *_FILLERS)}
+    types = {name: ITEM_TYPES[name] for name in (*mix, *FILLERS)}
     if recipe != RECIPE_VERIFIED:
         if request.exam or set(request.types) - {"factual"}:
             raise InvalidInputError("The paper and baseline recipes write factual items alone, and take no exam")

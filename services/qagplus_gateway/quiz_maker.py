@@ -13,10 +13,11 @@ from qagplus_gateway import planning
 from qagplus_gateway.assembly import Assembler
 from qagplus_gateway.attempts import Job
 from qagplus_gateway.backends import Backends
-from qagplus_gateway.candidates import Candidate
-from qagplus_gateway.mixing import Section
-from qagplus_gateway.orders import QuizRequest, read_order
+from qagplus_gateway.mixing import Section, Work
+from qagplus_gateway.orders import Order, QuizRequest, read_order
 from qagplus_serving import metrics
+
+_QUICKEST = "vocabulary"
 
 
 async def quiz_events(backends: Backends, request: QuizRequest) -> AsyncGenerator[StreamQuizResponse, None]:
@@ -29,25 +30,12 @@ async def quiz_events(backends: Backends, request: QuizRequest) -> AsyncGenerato
     # Finds a service that is down now, rather than after the others' work.
     await backends.models()
     yield StreamQuizResponse(passage=passage)
-    job = Job(backends, passage, order.difficulty, order.exam, order.recipe)
+    work = Work(Job(backends, passage, order.difficulty, order.exam, order.recipe), order.avoided, request.seed)
     estimate = DIFFICULTY_UNSPECIFIED if order.recipe == RECIPE_BASELINE else order.difficulty
-    assembler, seed = Assembler(passage, estimate, request.seed), request.seed
+    assembler, made = Assembler(passage, estimate, request.seed), work.made
     asked = planning.quotas(order.count, order.mix)
-    made: list[Candidate] = []
     rejections: Counter[str] = Counter()
-
-    def sections() -> Iterator[tuple[Section, Counter[str]]]:
-        # One item goes out ahead of the rest, of the type that is quickest to make.
-        first = "vocabulary" if "vocabulary" in asked else max(asked, key=asked.__getitem__)
-        for stretch in planning.openings(windows, order.count):
-            if not made:
-                types = {first: order.types[first]}
-                yield Section(job, types, stretch, made, order.avoided, seed, is_opening=True), Counter([first])
-        for stretch, due in planning.sections(windows, order.count):
-            quotas = planning.quotas(due - len(made), asked - Counter(item.type for item in made))
-            yield Section(job, order.types, stretch, made, order.avoided, seed), quotas
-
-    for section, quotas in sections():
+    for section, quotas in _sections(work, order, windows, asked):
         async with aclosing(section.fill(quotas)) as outcomes:
             async for outcome in outcomes:
                 rejections.update(outcome.rejections)
@@ -55,7 +43,7 @@ async def quiz_events(backends: Backends, request: QuizRequest) -> AsyncGenerato
                     metrics.ITEMS_REJECTED.labels(reason).inc()
                 progress = Progress(accepted=len(made) + section.found, rejected=rejections.total())
                 yield StreamQuizResponse(progress=progress)
-        made += section.items
+        made.extend(section.items)
         for item in assembler.items(section.items):
             metrics.ITEMS_ACCEPTED.inc()
             yield StreamQuizResponse(item=item)
@@ -64,6 +52,21 @@ async def quiz_events(backends: Backends, request: QuizRequest) -> AsyncGenerato
     if len(made) < order.count:
         sentences = sum(len(window.sentences) for window in windows)
         yield StreamQuizResponse(shortfall=_shortfall(len(made), order.count, rejections, sentences))
+
+
+def _sections(
+    work: Work, order: Order, windows: list[planning.Window], asked: Counter[str]
+) -> Iterator[tuple[Section, Counter[str]]]:
+    """Each with its quotas, which depend on what the ones before have made."""
+    # One item goes out ahead of the rest: the quickest kind to make, or failing that the commonest.
+    commonest = max(asked, key=asked.__getitem__)
+    for name in dict.fromkeys([_QUICKEST if _QUICKEST in asked else commonest, commonest]):
+        for stretch in planning.openings(windows, order.count):
+            if not work.made:
+                yield Section(work, {name: order.types[name]}, stretch, is_opening=True), Counter([name])
+    for stretch, due in planning.sections(windows, order.count):
+        owed = asked - Counter(item.type for item in work.made)
+        yield Section(work, order.types, stretch), planning.quotas(due - len(work.made), owed)
 
 
 def _substitution(asked: Counter[str], made: Counter[str]) -> str:

@@ -15,6 +15,8 @@ from qagplus_gateway import planning
 from qagplus_gateway.attempts import Attempt, Outcome
 from qagplus_gateway.candidates import Candidate, clash
 
+Tried = dict[Span, list[Span]]
+"""By a window's span, what has been tried in it."""
 CONFIDENT = 0.05
 """Every candidate here has passed the checks. Below this merit, a better one is still worth a second try."""
 _WAVE = 8
@@ -41,16 +43,14 @@ class _Region:
 
 
 class Search:
-    def __init__(
-        self, windows: list[planning.Window], count: int, seed: int, window_seed: int, most_tries: int
-    ) -> None:
-        self.count = count
+    def __init__(self, stretches: list[list[planning.Window]], seed: int, most_tries: int, tried: Tried) -> None:
+        self.count = 0
         self.held: list[Candidate] = []
         """The best so far."""
         self._most_tries, self._random = most_tries, random.Random(seed)
-        self._regions = [_Region(each) for each in planning.regions(windows, count, window_seed)]
+        self._regions = [_Region(each) for each in stretches]
         self._region_of = {window: region for region in self._regions for window in region.windows}
-        self._tried: dict[planning.Window, list[Span]] = {}
+        self._tried = tried
         self._clash = cache(clash)
 
     def record(self, attempt: Attempt, outcome: Outcome) -> None:
@@ -60,7 +60,7 @@ class Search:
         region.passed += outcome.passed
         # Tried answers block all that overlap them, and would soon cover the window: late tries start afresh.
         earlier = attempt.tried if region.looks % _TRIES_REMEMBERED else ()
-        self._tried[attempt.window] = [*earlier, *outcome.tried]
+        self._tried[attempt.window.span] = [*earlier, *outcome.tried]
 
     def advance(self, others: Sequence[Candidate]) -> list[Attempt]:
         """Holds the best that can stand beside `others`, and returns the next attempts: none when it is done."""
@@ -73,7 +73,7 @@ class Search:
         for region, wanted in list(self._wanted(shares, chosen).items())[:_WAVE]:
             window = region.windows[region.looks % len(region.windows)]
             wave.append(
-                Attempt(window, wanted, self._random.getrandbits(63), tuple(self._tried.get(window, ())), taken)
+                Attempt(window, wanted, self._random.getrandbits(63), tuple(self._tried.get(window.span, ())), taken)
             )
         return wave
 

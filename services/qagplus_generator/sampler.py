@@ -51,7 +51,7 @@ class Sampler:
         self._reader = LanedGraph([folder / "reader.onnx"], hardware)
         self._priors = open_session(folder / "priors.onnx", hardware)
 
-    async def pairs(self, paragraph: str, count: int, seed: int, wish: Wish = Wish()) -> list[Pair]:  # noqa: B008
+    async def pairs(self, paragraph: str, count: int, seed: int, wish: Wish = Wish()) -> list[Pair]:
         random = np.random.default_rng(seed)
         steering, scores, tokens = await self.sample_priors(paragraph, count, random)
         if wish.longest_answer and tokens:

@@ -26,4 +26,4 @@ def test_only_offered_words_that_the_writer_likes_are_chosen():
 def test_a_word_gets_whole_synonyms_other_than_itself_and_then_other_words():
     (meaning,) = meanings(["abundant"], 1)
     assert meaning.synonyms == ["plentiful", "common"]
-    assert list(dict.fromkeys(meaning.others)) == ["costly", "fragile"]
+    assert meaning.others == ["costly", "fragile"]

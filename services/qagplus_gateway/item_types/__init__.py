@@ -15,6 +15,8 @@ class ItemType(Protocol):
         """Checked items on the attempt's window, if it can support any. The same attempt gives the same outcome."""
 
 
+FILLERS = ("factual", "vocabulary")
+"""Nearly any text supports these, so they make up for others."""
 ITEM_TYPES = {
     module.name: cast(ItemType, import_module(f"{__name__}.{module.name}"))
     for module in pkgutil.iter_modules(__path__)

@@ -33,7 +33,7 @@ _SHARE_FOR_A_WORD = 0.93
 """The longer the answer, the more often an option is garbled or the key is guessed."""
 
 
-def stem_flaw(question: str, answer: str, lead: str) -> str | None:
+def pair_flaw(question: str, answer: str, lead: str) -> str | None:
     """`lead` is the passage's word before the answer."""
     if _CONTORTED.search(question) or _disagrees(question):
         return "clumsy_stem"

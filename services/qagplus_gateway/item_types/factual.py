@@ -13,7 +13,7 @@ from qagplus_gateway.attempts import Attempt, Job, Outcome
 from qagplus_gateway.backends import together
 from qagplus_gateway.candidates import Candidate, clash
 from qagplus_gateway.checks import checked
-from qagplus_gateway.item_types._stems import promise, stem_flaw
+from qagplus_gateway.item_types._stems import pair_flaw, promise
 from qagplus_gateway.item_types._wording import own_text
 from qagplus_gateway.screening import wording_flaw
 
@@ -22,10 +22,9 @@ _MOST_WRITTEN = 4
 """Bounds the distractor service's memory."""
 _SPARE_QUESTIONS = 3
 """So many more go to the critic than will get options."""
-_LEAST_LOG_PROBABILITY = -0.37
-"""The critic rejects nine in ten of the questions below this."""
-_LONGEST_ANSWER_WORDS = 11
-"""Longer ones seldom make an item good enough to be chosen."""
+_UNLIKELY = -0.47
+_DOUBTFUL, _LONGEST_ANSWER_WORDS = -0.37, 11
+"""Pairs past these seldom make an item, so they wait for a second try at their window."""
 
 
 async def write(job: Job, attempt: Attempt) -> Outcome:
@@ -33,8 +32,11 @@ async def write(job: Job, attempt: Attempt) -> Outcome:
     outcome, paragraph = Outcome(), attempt.window.span.of(job.passage)
     to_write = min(attempt.wanted + 1, _MOST_WRITTEN)
     request = pairs_request(paragraph, attempt, 2 * to_write + 4)
-    request.best, request.longest_answer = to_write + _SPARE_QUESTIONS, _LONGEST_ANSWER_WORDS
-    request.least_log_probability = _LEAST_LOG_PROBABILITY
+    request.best = to_write + _SPARE_QUESTIONS
+    if attempt.tried:
+        request.least_log_probability = _UNLIKELY
+    else:
+        request.least_log_probability, request.longest_answer = _DOUBTFUL, _LONGEST_ANSWER_WORDS
     if not request.focus:
         return outcome
     if not (pairs := (await job.backends.pairs(request)).pairs):
@@ -96,7 +98,7 @@ def _screened(job: Job, attempt: Attempt, pair: Pair, answer: Span) -> Candidate
     if flaw := wording_flaw(pair.question, window.of(job.passage), evidence.shifted(-window.start)):
         return flaw
     lead = job.passage[evidence.start : answer.start].split()[-1:]
-    if flaw := stem_flaw(pair.question, pair.answer, "".join(lead)):
+    if flaw := pair_flaw(pair.question, pair.answer, "".join(lead)):
         return flaw
     candidate = Candidate(
         pair.question,

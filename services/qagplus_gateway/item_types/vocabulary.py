@@ -7,13 +7,14 @@ from qagplus import limits
 from qagplus.passage.english import rarity
 from qagplus.v1.common_pb2 import DIFFICULTY_EASY, DIFFICULTY_HARD
 from qagplus.v1.distractor_pb2 import Meaning, WriteMeaningsRequest
+from qagplus.v1.scorer_pb2 import JudgeRequest
 from qagplus_gateway.attempts import Attempt, Job, Outcome
 from qagplus_gateway.backends import together
 from qagplus_gateway.candidates import Candidate
 from qagplus_gateway.item_types._gaps import excerpt_around
 from qagplus_gateway.item_types._rated_gaps import nearby, ratings
 from qagplus_gateway.item_types._synonyms import SYNONYMOUS, as_synonyms, three_unlike
-from qagplus_gateway.item_types._word_classes import tags
+from qagplus_gateway.item_types._word_classes import classes, tags
 from qagplus_gateway.item_types._wording import opening, own_text, paragraph_around, paragraph_name
 from qagplus_gateway.item_types._words import Word, distinct_words, words_of
 
@@ -22,8 +23,8 @@ _AIMED_RARITY = {DIFFICULTY_EASY: 3.9, DIFFICULTY_HARD: 4.9}
 _USUAL_RARITY, _LEAST_RARITY = 4.4, 3.2
 _WORDS_OFFERED = 14
 _SPARE_WORDS = 2
-_WELL_LIKED = -3.4
-"""Words that the writer likes less fail audits more often, so they wait for a second try at their window."""
+_WELL_LIKED, _MEANS_IT = -3.3, 0.5
+"""Verbs, and words that the writer likes less, often lack a true synonym, so the scorer must confirm their keys."""
 _OPTIONS_FITTED = 5
 _KEY_LISTED = -4.3
 _LEAST_MARGIN = 4.5
@@ -34,10 +35,12 @@ _KEY_FITS, _WRONG_FITS = -7.0, -15.0
 
 async def write(job: Job, attempt: Attempt) -> Outcome:
     words = await asyncio.to_thread(words_of, job, attempt, _AIMED_RARITY.get(job.difficulty, _USUAL_RARITY))
+    used = [item.evidence for item in attempt.taken if item.type == "vocabulary"]
     words = [
         word
         for word in words
-        if rarity(word.text) >= _LEAST_RARITY
+        if not any(map(word.sentence.overlaps, used))
+        and rarity(word.text) >= _LEAST_RARITY
         and tags(word.text).isdisjoint(("JJR", "JJS"))
         and paragraph_around(job.passage, word.place).of(job.passage).count(word.text) == 1
     ]
@@ -50,9 +53,6 @@ async def write(job: Job, attempt: Attempt) -> Outcome:
     if len(meanings) < count:
         # The writer has chosen all that it likes, so the rest need not be offered again.
         outcome.tried += [offered[text].place for text in offered if all(each.word != text for each in meanings)]
-    if attempt.window.span not in attempt.tried:
-        outcome.tried.append(attempt.window.span)
-        meanings = [each for each in meanings if each.log_probability >= _WELL_LIKED]
     if not meanings:
         return outcome.add(["poor_word"])
     while meanings and (missing := attempt.wanted - len(outcome.passed)):
@@ -77,6 +77,10 @@ async def _item(job: Job, attempt: Attempt, word: Word, meaning: Meaning) -> Can
     if len(pool := [option for option in pool if usual[option] < SYNONYMOUS]) < 3:
         return "too_few_options"
     sentence = word.sentence.of(job.passage)
+    if meaning.log_probability < _WELL_LIKED or "verb" in classes(word.text):
+        request = JudgeRequest(passage=sentence, question=f'What does "{word.text}" mean here?', options=[key])
+        if (await job.backends.judge(request)).probabilities[0] < _MEANS_IT:
+            return "key_not_confirmed"
     defined = await job.backends.rate(f"{sentence}\nHere, “{word.text}” means", [f" “{each}”" for each in (key, *pool)])
     pool = [option for option, rating in zip(pool, defined[1:], strict=True) if defined[0] - rating >= _LEAST_MARGIN]
     if len(pool := pool[:_OPTIONS_FITTED]) < 3:

@@ -307,7 +307,7 @@ class Meaning(_message.Message):
 
     @_builtins.property
     def others(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Up to 24 candidates for wrong options, likeliest first. Some are only the start of a word."""
+        """Up to 25 candidates for wrong options, likeliest first. Some are only the start of a word."""
 
     def __init__(
         self,

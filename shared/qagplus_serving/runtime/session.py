@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -69,7 +71,8 @@ class LanedGraph:
     """
 
     def __init__(self, stages: Sequence[Path], hardware: Hardware) -> None:
-        self._stages = [_Stage(path, hardware) for path in stages]
+        with ThreadPoolExecutor(hardware.threads) as loaders:
+            self._stages = list(loaders.map(partial(_Stage, hardware=hardware), stages))
         self._batcher = Batcher(self._run_batch, self._stages[0].lanes, _BATCH_TOKENS)
 
     def empty_cache(self, sequences: int, stages: int | None = None) -> Arrays:

@@ -1,6 +1,6 @@
 import pytest
 
-from qagplus_gateway.item_types._stems import promise, stem_flaw
+from qagplus_gateway.item_types._stems import pair_flaw, promise
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ from qagplus_gateway.item_types._stems import promise, stem_flaw
     ],
 )
 def test_flaws(question, lead, answer, reason):
-    assert stem_flaw(question, answer, lead) == reason
+    assert pair_flaw(question, answer, lead) == reason
 
 
 def test_a_pointed_question_with_a_short_answer_promises_most():

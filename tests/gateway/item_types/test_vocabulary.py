@@ -1,4 +1,7 @@
+import pytest
+
 from qagplus.v1.distractor_pb2 import Meaning
+from qagplus.v1.scorer_pb2 import JudgeResponse
 from qagplus_gateway.item_types import vocabulary
 from tests.gateway.item_types.rated_gaps import written
 
@@ -41,6 +44,18 @@ def test_a_second_synonym_stands_in_for_one_that_fails():
     models = Models(("abundant", "plentiful"), keys=["heavy", "plentiful"])
     (item,) = written(vocabulary, SENTENCE, rater=models).passed
     assert item.key == "plentiful"
+
+
+@pytest.mark.parametrize(("verdict", "rejections"), [(0.9, []), (0.4, ["key_not_confirmed"])])
+def test_a_word_that_the_writer_likes_little_needs_the_scorer_too(verdict, rejections):
+    class Doubting(Models):
+        async def meanings(self, request):
+            return [Meaning(word="abundant", log_probability=-5, synonyms=OPTIONS[:1], others=OPTIONS[1:])]
+
+        async def judge(self, request):
+            return JudgeResponse(probabilities=[verdict])
+
+    assert written(vocabulary, SENTENCE, rater=Doubting(("abundant", "plentiful"))).rejections == rejections
 
 
 def test_no_word_is_checked_once_there_are_enough_items():
