@@ -6,7 +6,7 @@ STUBS := shared/qagplus/v1
 PROTOC = PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m grpc_tools.protoc -I protos protos/qagplus/v1/*.proto
 stubs_into = $(PROTOC) --python_out=$(1) --grpc_python_out=$(1) --mypy_out=quiet:$(1) --mypy_grpc_out=quiet:$(1)
 
-.PHONY: run test lint protos loadtest
+.PHONY: run test lint protos loadtest bench
 
 run: .venv/installed
 	@$(BIN)/qagplus generate "$(FILE)"
@@ -14,6 +14,9 @@ run: .venv/installed
 loadtest: .venv/installed-plots
 	@mkdir -p build
 	@$(BIN)/qagplus loadtest -o build/loadtest.json -o build/loadtest.html $(LOAD)
+
+bench: .venv/installed-bench
+	@$(BIN)/python -m qagplus_bench $(BENCH)
 
 test: .venv/installed-dev
 	$(BIN)/pytest
@@ -68,6 +71,10 @@ $(BIN)/python:
 
 .venv/installed-plots: pyproject.toml | $(BIN)/python
 	@$(BIN)/pip install --quiet --editable ".[plots]" >&2
+	@touch $@ .venv/installed
+
+.venv/installed-bench: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable ".[bench]" >&2
 	@touch $@ .venv/installed
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python

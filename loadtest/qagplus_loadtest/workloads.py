@@ -26,8 +26,9 @@ _OPTIONS = 4
 
 
 def sample_passages() -> list[str]:
-    samples = sorted(files("qagplus_samples").iterdir(), key=lambda file: file.name)
-    return [read_document(file.read_bytes(), file.name) for file in samples if file.name.endswith(".txt")]
+    """Model-written. They have more paragraphs than a distractor replica remembers, so none comes cheap."""
+    samples = sorted((files("qagplus_loadtest") / "passages").iterdir(), key=lambda file: file.name)
+    return [read_document(file.read_bytes(), file.name) for file in samples]
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,8 @@ from qagplus import local
 from qagplus.cli import main
 from qagplus.settings import PORTS
 from qagplus_distractor.flaws import stem_flaw
+from qagplus_distractor.writer import _PARAGRAPHS_KEPT
+from qagplus_gateway.planning import windows
 from qagplus_loadtest.workloads import _questions, sample_passages
 from tests.servers import PATIENCE, ROOT, ToyServer, addresses, example, until
 
@@ -87,9 +89,9 @@ def test_a_model_service_is_driven_alone(report, toy_models, service, results):
     assert [(each["service"], each["share"]) for each in found["shares"]] == [(service, 1)]
 
 
-def test_the_samples_are_the_examples_and_their_questions_reach_the_writer():
+def test_the_samples_outnumber_the_remembered_paragraphs_and_their_questions_reach_the_writer():
     passages = sample_passages()
-    assert len(passages) == len(list((ROOT / "examples").glob("*.txt")))
+    assert sum(len(windows(passage)) for passage in passages) > 2 * _PARAGRAPHS_KEPT
     questions = [each.question for passage in passages for _, asked in _questions(passage) for each in asked]
     assert len(questions) > 20 and not any(map(stem_flaw, questions))
 
