@@ -47,12 +47,12 @@ def _save(model, folder):
     return folder
 
 
-def build_t5(folder):
+def build_t5(folder, width=64):
     torch.manual_seed(0)
-    sizes = {"d_model": 64, "d_kv": 16, "num_heads": 4, "d_ff": 128, "num_layers": 2, "vocab_size": VOCABULARY}
+    sizes = {"d_model": width, "d_kv": 16, "num_heads": 4, "d_ff": 128, "num_layers": 2, "vocab_size": VOCABULARY}
     config = transformers.T5Config(feed_forward_proj="gated-gelu", tie_word_embeddings=False, dropout_rate=0, **sizes)
     model = transformers.T5ForConditionalGeneration(config)
-    model.lm_head.weight = torch.nn.Parameter(torch.randn(VOCABULARY, 64) / 4)
+    model.lm_head.weight = torch.nn.Parameter(torch.randn(VOCABULARY, width) / 4)
     _save(model, folder)
     settings = json.loads((folder / "config.json").read_text()) | {"tie_word_embeddings": False}
     (folder / "config.json").write_text(json.dumps(settings))

@@ -106,6 +106,8 @@ class Section:
                 windows = planning.fitted(windows, self._job.passage, *self._job.exam.excerpt_words)
             tries = 1 if self._is_opening else _MOST_FILLER_TRIES if name in FILLERS else _MOST_TRIES
             regions, tried = planning.regions(windows, count, self._work.seed), self._work.tried.setdefault(name, {})
-            self._searches[name] = Search(regions, self._random.getrandbits(63), tries, tried)
+            self._searches[name] = Search(
+                regions, self._random.getrandbits(63), tries, tried, forgets=name == "factual"
+            )
         self._searches[name].count = count
         return self._searches[name]

@@ -43,14 +43,16 @@ class _Region:
 
 
 class Search:
-    def __init__(self, stretches: list[list[planning.Window]], seed: int, most_tries: int, tried: Tried) -> None:
+    def __init__(
+        self, stretches: list[list[planning.Window]], seed: int, most_tries: int, tried: Tried, forgets: bool
+    ) -> None:
         self.count = 0
         self.held: list[Candidate] = []
         """The best so far."""
         self._most_tries, self._random = most_tries, random.Random(seed)
         self._regions = [_Region(each) for each in stretches]
         self._region_of = {window: region for region in self._regions for window in region.windows}
-        self._tried = tried
+        self._tried, self._forgets = tried, forgets
         self._clash = cache(clash)
 
     def record(self, attempt: Attempt, outcome: Outcome) -> None:
@@ -59,7 +61,7 @@ class Search:
         region.tries += bool(outcome.passed or outcome.rejections)
         region.passed += outcome.passed
         # Tried answers block all that overlap them, and would soon cover the window: late tries start afresh.
-        earlier = attempt.tried if region.looks % _TRIES_REMEMBERED else ()
+        earlier = () if self._forgets and not region.looks % _TRIES_REMEMBERED else attempt.tried
         self._tried[attempt.window.span] = [*earlier, *outcome.tried]
 
     def advance(self, others: Sequence[Candidate]) -> list[Attempt]:

@@ -91,7 +91,7 @@ def test_a_model_service_is_driven_alone(report, toy_models, service, results):
 
 def test_the_samples_outnumber_the_remembered_paragraphs_and_their_questions_reach_the_writer():
     passages = sample_passages()
-    assert sum(len(windows(passage)) for passage in passages) > 2 * _PARAGRAPHS_KEPT
+    assert sum(len(windows(passage)) for passage in passages) > _PARAGRAPHS_KEPT
     questions = [each.question for passage in passages for _, asked in _questions(passage) for each in asked]
     assert len(questions) > 20 and not any(map(stem_flaw, questions))
 

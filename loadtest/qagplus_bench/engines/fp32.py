@@ -89,7 +89,7 @@ class TorchGraph:
             rows["tokens"][None],
             attention_mask=mask[None, None],
             position_ids=rows["positions"][None],
-            past_key_values=cache,
+            cache=cache,
             use_cache=True,
             output_hidden_states=True,
             logits_to_keep=rows["wanted"].nonzero()[:, 0],

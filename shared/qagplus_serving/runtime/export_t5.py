@@ -88,21 +88,20 @@ class T5Graph(Graph):
         )
 
         def by_head(rows: str, weight: np.ndarray) -> str:
-            return self._times_transposed(weight, self.op("Transpose", rows, perm=[1, 0, 2]), [2, 0, 1])
+            product = self.op("MatMul", self.op("Transpose", rows, perm=[1, 0, 2]), weight)
+            return self.op("Transpose", product, perm=[1, 0, 2])
 
         (queries,) = self._project(self._normed(hidden, layer), f"{layer}.EncDecAttention.q")
-        folded = by_head(self.op("Reshape", self.pad(queries), [-1, heads, size]), keys.transpose(0, 2, 1))
+        folded = by_head(self.op("Reshape", self.pad(queries), [-1, heads, size]), keys)
         attended = []
         for query, memory, mask in zip(self.split(folded), memories, masks, strict=True):
-            scores = self._times_transposed(memory, query, [0, 2, 1])
+            # ONNX Runtime copies a product's second factor at every run, so the small one goes there.
+            scores = self.op("FusedMatMul", memory, query, transB=1, domain="com.microsoft")
+            scores = self.op("Transpose", scores, perm=[0, 2, 1])
             attended.append(self.op("MatMul", self.op("Softmax", self.op("Add", scores, mask)), memory))
-        rows = by_head(self.op("Concat", *attended, axis=0), values)
+        rows = by_head(self.op("Concat", *attended, axis=0), values.transpose(0, 2, 1))
         rows = self.unpad(self.op("Reshape", rows, [-1, heads * size]))
         return self.op("Add", hidden, *self._project(rows, f"{layer}.EncDecAttention.o"))
-
-    def _times_transposed(self, large: str | np.ndarray, small: str, order: list[int]) -> str:
-        """ONNX Runtime copies a product's second factor at every run, so the small one goes there."""
-        return self.op("Transpose", self.op("FusedMatMul", large, small, transB=1, domain="com.microsoft"), perm=order)
 
     def _feed_forward(self, hidden: str, layer: str) -> str:
         dense = f"{layer}.DenseReluDense"

@@ -12,7 +12,7 @@ from qagplus_serving.runtime.export_t5 import export_t5
 from qagplus_serving.runtime.session import Hardware
 from qagplus_serving.runtime.t5 import END, START, T5
 from tests.servers import example
-from tests.tiny import add_adapter
+from tests.tiny import add_adapter, build_t5
 
 PROMPTS = ["Short.", example("archaeology")[:600], example("narrative")[:90]]
 CHOICES = list(range(10, 18))
@@ -61,12 +61,14 @@ def test_cached_decoding_matches_torch(tiny, lora, folders):
         assert written.log_probability == pytest.approx(scores.max(-1).sum(), abs=1e-2)
 
 
-def test_a_result_does_not_depend_on_what_shares_its_batch(folders):
-    t5 = T5(folders["int8"], Hardware("cpu", 2))
+def test_a_result_does_not_depend_on_what_shares_its_batch(tmp_path):
+    """At the real width, where a float product may be summed in blocks whose size follows the batch's."""
+    export_t5(Checkpoint(str(build_t5(tmp_path, width=1024))), {}, tmp_path, "int8")
+    t5 = T5(tmp_path, Hardware("cpu", 2))
 
     async def both():
-        alone = [await t5.write([prompt], 12, True) for prompt in PROMPTS]
-        return alone, await asyncio.gather(*(t5.write([prompt], 12, True) for prompt in PROMPTS * 4))
+        alone = [await t5.write([prompt] * 9, 6) for prompt in PROMPTS]
+        return alone, await asyncio.gather(*(t5.write([prompt] * 9, 6) for prompt in PROMPTS * 4))
 
     alone, shared = asyncio.run(both())
     assert shared == alone * 4
