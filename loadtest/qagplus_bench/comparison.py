@@ -19,7 +19,7 @@ from qagplus_loadtest.tables import Table
 _UNTUNED_COMMIT = "fc43cfd"
 _PEERS = {
     "Untuned, on CTranslate2 int8 and llama.cpp Q4_0": (["ctranslate2", "llama.cpp-q4_0"], 2),
-    "Untuned, on ONNX Runtime": ([], 2),
+    "Untuned, on ONNX Runtime": ([], 1),
     "Untuned, on transformers fp32": (["transformers", "transformers"], 1),
 }
 """The engines for Flan-T5 and for the writer, and how many quizzes there is time for."""

@@ -7,14 +7,15 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.request import ProxyHandler, build_opener
 
 import psutil
 
-from qagplus.client import Client
+from qagplus.client import Client, add_event
+from qagplus.v1.common_pb2 import Quiz
 
 COMMAND = [sys.executable, "-m", "qagplus"]
 
@@ -24,6 +25,7 @@ class Made:
     items: int
     seconds: float
     first_item: float = 0.0
+    quiz: Quiz = field(default_factory=Quiz)
 
 
 @dataclass(frozen=True)
@@ -35,10 +37,12 @@ class Servers:
     start_seconds: float
 
     def quiz(self, passage: str, count: int = 10, **choices: Any) -> Made:
-        started = time.perf_counter()
-        events = self.client.stream(passage, count, **choices)
-        arrivals = [time.perf_counter() - started for event in events if event.HasField("item")]
-        return Made(len(arrivals), time.perf_counter() - started, min(arrivals, default=float("nan")))
+        started, quiz, first = time.perf_counter(), Quiz(), float("nan")
+        for event in self.client.stream(passage, count, **choices):
+            add_event(quiz, event)
+            if event.HasField("item") and len(quiz.items) == 1:
+                first = time.perf_counter() - started
+        return Made(len(quiz.items), time.perf_counter() - started, first, quiz)
 
     def post(self, path: str, body: bytes) -> bytes:
         """One of the page's calls."""

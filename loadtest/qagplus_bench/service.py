@@ -6,12 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import fmean, median
 
+from qagplus import formats
 from qagplus_bench.running import fresh_servers, run, seconds
 from qagplus_loadtest.tables import Table
 
 TIMES_AS_LONG = 10
 _CLIENTS = 8
-_LONG_QUIZZES = 3
+_LONG_QUIZZES = 2
 
 
 def tables(passages: list[str], folder: Path) -> Iterator[Table]:
@@ -22,6 +23,9 @@ def tables(passages: list[str], folder: Path) -> Iterator[Table]:
     with fresh_servers() as other:
         on_long = [other.quiz(long, seed=seed) for seed in range(_LONG_QUIZZES)]
         long_memory = other.peak_gigabytes()
+    # Speed is worth nothing unless someone reads what it made.
+    for number, made in enumerate((*alone, *on_long), 1):
+        formats.save(formats.export(made.quiz, "json"), folder / f"quiz-{number}.json")
     with fresh_servers() as shared, ThreadPoolExecutor(_CLIENTS) as pool:
         started, used_before = time.perf_counter(), shared.cpu_seconds()
         items = sum(each.items for each in pool.map(shared.quiz, texts))

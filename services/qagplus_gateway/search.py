@@ -17,7 +17,7 @@ from qagplus_gateway.candidates import Candidate, clash
 
 Tried = dict[Span, list[Span]]
 """By a window's span, what has been tried in it."""
-CONFIDENT = 0.05
+CONFIDENT = 0.1
 """Every candidate here has passed the checks. Below this merit, a better one is still worth a second try."""
 _WAVE = 8
 _USUAL_TRIES = 2

@@ -17,7 +17,7 @@ _MISMATCHES = (
 """The start of a question, and the start of an answer that does not suit it."""
 _SHARES = (
     (r"^What .*\b(say|said|think|thought)\?|^What .*\b(say|said|think) (when|after|before)\b", 0.4),
-    (r"\bhappen", 0.6),
+    (r"\bhappen|\banother\b", 0.6),
     (r"^What (did|does|do|has|have) .*\b(do|done)\b", 0.65),
     (r"^How (did|do|does|is|are|was|were) ", 0.8),
     (r"\bthe (\w+ )?(man|woman|boy|girl)\b", 0.5),

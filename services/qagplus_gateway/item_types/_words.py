@@ -56,4 +56,4 @@ def _untried(job: Job, attempt: Attempt) -> Iterator[Word]:
 
 def _share_root(first: str, second: str) -> bool:
     left, right = ({stem[:_ROOT_LETTERS] for stem in content(text)} for text in (first, second))
-    return bool(left & right) or first.endswith(second) or second.endswith(first)
+    return bool(left & right) or first in second or second in first
