@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from qagplus.sentences import Span
+from qagplus.words import content
 from qagplus_gateway.attempts import Job
 
 _OPENING_WORDS = 5
@@ -31,6 +32,11 @@ def paragraph_name(job: Job, paragraph: Span) -> str:
     # Without quotation marks of its own, or punctuation at its end.
     words = re.sub('["“”]', "", opening(job.passage, paragraph).of(job.passage)).strip(" ,.;:—–-")
     return f"the paragraph that begins “{words}…”"
+
+
+def quoted_content(job: Job, paragraph: Span) -> set[str]:
+    """The content words that a stem shows by naming the paragraph."""
+    return content(paragraph_name(job, paragraph).partition("“")[2])
 
 
 def own_text(job: Job, shown: Span) -> str:

@@ -13,7 +13,7 @@ from qagplus_gateway.attempts import Attempt, Job, Outcome
 from qagplus_gateway.candidates import Candidate
 from qagplus_gateway.item_types._lists import Listing, is_name, is_noun_phrase, is_plain, readings
 from qagplus_gateway.item_types._word_classes import tags
-from qagplus_gateway.item_types._wording import opening, own_text, paragraph_around, paragraph_name
+from qagplus_gateway.item_types._wording import opening, own_text, paragraph_around, paragraph_name, quoted_content
 
 HIDES_TEXT = False
 _MOST_LISTS = 2
@@ -48,7 +48,7 @@ async def _item(job: Job, attempt: Attempt, sentence: Span, cuts: list[Listing])
     listing = await _settled(job, cuts)
     if not listing or not is_plain(listing):
         return "unclear_list"
-    named = content(paragraph_name(job, paragraph_around(job.passage, sentence)).partition("“")[2])
+    named = quoted_content(job, paragraph_around(job.passage, sentence))
     unquoted = [member for member in listing.members if named.isdisjoint(content(member))]
     if len(unquoted) < 3:
         return "stem_names_option"

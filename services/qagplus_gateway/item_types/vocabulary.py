@@ -8,6 +8,7 @@ from qagplus.passage.english import rarity
 from qagplus.v1.common_pb2 import DIFFICULTY_EASY, DIFFICULTY_HARD
 from qagplus.v1.distractor_pb2 import Meaning, WriteMeaningsRequest
 from qagplus.v1.scorer_pb2 import JudgeRequest
+from qagplus.words import content
 from qagplus_gateway.attempts import Attempt, Job, Outcome
 from qagplus_gateway.backends import together
 from qagplus_gateway.candidates import Candidate
@@ -15,7 +16,7 @@ from qagplus_gateway.item_types._gaps import excerpt_around
 from qagplus_gateway.item_types._rated_gaps import nearby, ratings
 from qagplus_gateway.item_types._synonyms import SYNONYMOUS, as_synonyms, three_unlike
 from qagplus_gateway.item_types._word_classes import classes, tags
-from qagplus_gateway.item_types._wording import opening, own_text, paragraph_around, paragraph_name
+from qagplus_gateway.item_types._wording import opening, own_text, paragraph_around, paragraph_name, quoted_content
 from qagplus_gateway.item_types._words import Word, distinct_words, words_of
 
 HIDES_TEXT = False
@@ -64,9 +65,13 @@ async def write(job: Job, attempt: Attempt) -> Outcome:
 
 async def _item(job: Job, attempt: Attempt, word: Word, meaning: Meaning) -> Candidate | str:
     """The checks go from cheap to dear, and each reads only the options that are left."""
+    paragraph = paragraph_around(job.passage, word.place)
+    named = quoted_content(job, paragraph)
     keys = [key for key in distinct_words(meaning.synonyms, word.text) if rarity(key) < rarity(word.text) + 0.3][:2]
     if not keys:
         return "no_synonym"
+    if any(named & content(key) for key in keys):
+        return "stem_names_option"
     pool = distinct_words(meaning.others, word.text, *keys)[: limits.SCORED_OPTIONS - len(keys)]
     shown = excerpt_around(job, attempt, word.sentence) if job.exam.excerpts_only else word.sentence
     if len(pool) < 3 or shown is None:
@@ -95,7 +100,6 @@ async def _item(job: Job, attempt: Attempt, word: Word, meaning: Meaning) -> Can
     wrong = await three_unlike(job, sorted(sound, key=lambda option: -fit[option]))
     if len(wrong) < 3:
         return "too_few_options"
-    paragraph = paragraph_around(job.passage, word.place)
     return Candidate(
         f"As used in the text, what does the word “{word.text}” most nearly mean?"
         if job.exam.excerpts_only

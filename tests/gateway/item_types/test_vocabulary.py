@@ -40,6 +40,12 @@ def test_no_wrong_option_is_a_synonym_of_the_word_or_of_another():
     assert item.wrong == ("expensive", "ancient", "fragile")
 
 
+def test_the_words_that_name_the_paragraph_do_not_hold_the_key():
+    passage = f"Digging began.\n\nPlentiful finds came up in May. {SENTENCE}"
+    outcome = written(vocabulary, passage, rater=Models(("abundant", "plentiful")))
+    assert outcome.rejections == ["stem_names_option"]
+
+
 def test_a_second_synonym_stands_in_for_one_that_fails():
     models = Models(("abundant", "plentiful"), keys=["heavy", "plentiful"])
     (item,) = written(vocabulary, SENTENCE, rater=models).passed
