@@ -17,7 +17,7 @@ spec:
           ports:
             - {name: grpc, containerPort: 50053}
           resources:
-            requests: {cpu: "2", memory: 5Gi}
+            requests: {cpu: "2", memory: 6Gi}
             # The limit leaves room for direct callers who send eight questions a request.
             limits: {cpu: "2", memory: 8Gi}
 ---

@@ -1,6 +1,7 @@
 """Each item type and recipe, through each interface."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -32,6 +33,7 @@ def tables(passages: list[str], folder: Path) -> Iterator[Table]:
             again = [f"{seconds(call):.1f}" for call in _calls(servers, folder, passage, 1, choices)]
             ten = servers.quiz(long_text(passages, _LONG_WORDS), seed=seed, **choices)
             rows.append([name, f"{one.seconds:.1f}", *again, f"{ten.seconds:.1f}", f"{ten.first_item:.1f}"])
+            print(*rows[-1], sep=" | ", file=sys.stderr)
         book = _calls(servers, folder, long_text(passages, _BOOK_WORDS), 10, _FEATURES["grammar"])
         rows.append(["Ten grammar, from 70,000 words", "", *(f"{seconds(call):.1f}" for call in book), "", ""])
     yield Table("Types and recipes, in seconds", rows)
