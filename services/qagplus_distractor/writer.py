@@ -61,7 +61,7 @@ class Writer:
         return tree
 
     async def rate(self, start: str, endings: list[str]) -> list[float]:
-        """Each ending's log-probability. Tokens that all the whole texts share are read once."""
+        """Each ending's log-probability."""
         texts = [tuple(self.vocabulary.encode(f"\n{start}{ending}")) for ending in endings]
         known = _shared_length([self.vocabulary.encode(f"\n{start}"), *texts])
         return await log_probabilities(self.blank(), texts, known)
